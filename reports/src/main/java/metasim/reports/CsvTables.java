@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import metasim.core.result.Metric;
 import metasim.core.result.Series;
+import metasim.reports.content.common.Format;
 import metasim.studies.result.Band;
 import metasim.studies.result.Difference;
 import metasim.studies.result.Estimate;
@@ -121,10 +122,10 @@ final class CsvTables {
     Optional<Difference> difference = variant.difference(metric);
     Optional<Interval> paired = difference.map(Difference::interval);
     return List.of(
-        number(estimate.median()),
+        estimate.isRecorded() ? number(estimate.median()) : Format.NOT_RECORDED,
         interval.map(range -> number(range.low())).orElse(""),
         interval.map(range -> number(range.high())).orElse(""),
-        Boolean.toString(estimate.censored()),
+        estimate.isRecorded() ? Boolean.toString(estimate.censored()) : "",
         difference.map(found -> number(found.mean())).orElse(""),
         paired.map(range -> number(range.low())).orElse(""),
         paired.map(range -> number(range.high())).orElse(""),

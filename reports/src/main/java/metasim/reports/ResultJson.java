@@ -1,6 +1,8 @@
 package metasim.reports;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,7 +19,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
@@ -26,11 +32,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Collectors;
+import metasim.studies.result.Estimate;
 import metasim.studies.result.StudyResult;
+import metasim.studies.result.VariantResult;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads {@code result.json}. The same result gives the same bytes on any JDK. */
 public final class ResultJson {
@@ -43,7 +52,8 @@ public final class ResultJson {
           .defaultPrettyPrinter(layout())
           // Double.toString changed in JDK 19.
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .annotationIntrospector(new LowerCaseEnums())
+          .annotationIntrospector(new Conventions())
+          .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
           .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           // A later release may add fields without raising the format.
@@ -77,21 +87,16 @@ public final class ResultJson {
     JsonNode tree = parse(file);
     requireKnownFormat(file, tree.path("format"));
     try {
-      StudyResult result = MAPPER.treeToValue(tree, StudyResult.class);
-      Optional<String> gap = Completeness.firstGap(result);
-      if (gap.isPresent()) {
-        throw new InvalidResultException(damaged(file, gap.get() + " is missing"));
-      }
-      return result;
+      return MAPPER.treeToValue(tree, StudyResult.class);
     } catch (JsonProcessingException e) {
       throw new InvalidResultException(
-          damaged(file, pathOf(e) + " has the wrong type of value"), e);
+          file + ": not a whole result: " + damage(e) + ". Run the scenario again.", e);
     }
   }
 
   /** Has Jackson inspect the result's types now, which is most of the cost of the first write. */
   static void prepare() {
-    Completeness.recordTypes(StudyResult.class).forEach(MAPPER::writerFor);
+    List.of(StudyResult.class, VariantResult.class, Estimate.class).forEach(MAPPER::writerFor);
   }
 
   private static JsonNode parse(Path file) {
@@ -128,16 +133,23 @@ public final class ResultJson {
     }
   }
 
-  private static String damaged(Path file, String problem) {
-    return file + ": not a whole result: " + problem + ". Run the scenario again.";
-  }
-
-  private static String pathOf(JsonProcessingException problem) {
-    return problem instanceof JsonMappingException mapping
-        ? mapping.getPath().stream()
-            .map(step -> Objects.toString(step.getFieldName(), Integer.toString(step.getIndex())))
-            .collect(Collectors.joining("."))
-        : "a field";
+  private static String damage(JsonProcessingException problem) {
+    if (problem instanceof ValueInstantiationException && problem.getCause() != null) {
+      // A record's constructor refused its values, and says why.
+      return String.valueOf(problem.getCause().getMessage());
+    }
+    String path =
+        problem instanceof JsonMappingException mapping
+            ? mapping.getPath().stream()
+                .map(
+                    step ->
+                        Objects.toString(step.getFieldName(), Integer.toString(step.getIndex())))
+                .collect(Collectors.joining("."))
+            : "a field";
+    return path
+        + (problem instanceof InvalidNullException
+            ? " is missing"
+            : " has the wrong type of value");
   }
 
   /** A line for each field, and each list of numbers on one line. */
@@ -151,10 +163,23 @@ public final class ResultJson {
         .withArrayIndenter(DefaultPrettyPrinter.NopIndenter.instance);
   }
 
-  /** Jackson's own lower case follows the default locale, and Turkish has a dotless i. */
-  private static final class LowerCaseEnums extends JacksonAnnotationIntrospector {
+  private static final class Conventions extends JacksonAnnotationIntrospector {
     private static final long serialVersionUID = 1;
 
+    /** A file may lack a field only if the field is {@link Nullable}. */
+    @Override
+    public JsonSetter.Value findSetterInfo(Annotated member) {
+      boolean nullable =
+          member instanceof AnnotatedParameter parameter
+              && parameter
+                  .getDeclaringClass()
+                  .getRecordComponents()[parameter.getIndex()]
+                  .getAnnotatedType()
+                  .isAnnotationPresent(Nullable.class);
+      return nullable ? JsonSetter.Value.forValueNulls(Nulls.SET) : super.findSetterInfo(member);
+    }
+
+    /** Jackson's own lower case follows the default locale, and Turkish has a dotless i. */
     @Override
     public String[] findEnumValues(
         MapperConfig<?> config, AnnotatedClass type, Enum<?>[] values, String[] names) {

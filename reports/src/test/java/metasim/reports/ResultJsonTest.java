@@ -63,7 +63,12 @@ class ResultJsonTest {
           "format": 1        | "format": 2      | format 2 is newer than this metasim reads
           "format": 1,       | ''               | has no "format" number
           "seeds": [1,2,3],  | ''               | seeds is missing
-          "fleet_errors"     | "renamed"        | variants.fleet_errors is missing
+          "fleet_errors"     | "renamed"        | variants.0.fleet_errors is missing
+          "median": 4790,    | ''               | variants.0.metrics.peak_qps.median is missing
+          "seeds": [1,2,3]   | "seeds": [null]  | seeds.0 is missing
+          "seeds": [1,2,3]   | "seeds": []      | seeds is missing
+          "low": [180,       | "low": [         | part of a series is missing
+          "differences": {}  | "differences": 1 | variants.0.differences has the wrong type
           "storm_s"          | "renamed"        | storm_s of base is missing
           "median": 4790     | "median": "lots" | variants.0.metrics.peak_qps.median has the wrong type
           "timeline"         | "renamed"        | the timeline of base is missing

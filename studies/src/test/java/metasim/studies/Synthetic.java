@@ -63,10 +63,14 @@ public final class Synthetic {
   /** The metrics that the formula leaves out are 0. */
   public static Simulator model(BiFunction<FleetSpec, RandomStream, Map<Metric, Double>> formula) {
     return (scenario, seed, options, progress) ->
-        result(
-            seed,
-            formula.apply(scenario.fleets().get(0), new RandomStream(seed)),
-            List.of(new Series(SeriesKind.METADATA_QPS, Series.TOTAL, List.of(1.0, seed / 3.0))));
+        result(seed, formula.apply(scenario.fleets().get(0), new RandomStream(seed)));
+  }
+
+  public static RunResult result(long seed, Map<Metric, Double> given) {
+    return result(
+        seed,
+        given,
+        List.of(new Series(SeriesKind.METADATA_QPS, Series.TOTAL, List.of(1.0, seed / 3.0))));
   }
 
   public static RunResult result(long seed, Map<Metric, Double> given, List<Series> series) {

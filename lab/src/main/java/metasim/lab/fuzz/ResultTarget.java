@@ -39,7 +39,7 @@ public final class ResultTarget {
   public static void fuzzerInitialize(String[] arguments) throws IOException {
     JSON.readTree(ODD_VALUES).forEach(REPLACEMENTS::add);
     try (Stream<Path> files = Files.list(Path.of(arguments[0]))) {
-      for (Path file : files.sorted().toList()) {
+      for (Path file : files.filter(any -> any.toString().endsWith(".json")).sorted().toList()) {
         SAMPLES.add(JSON.readTree(file.toFile()));
       }
     }

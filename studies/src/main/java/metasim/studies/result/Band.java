@@ -8,4 +8,10 @@ import java.util.List;
  * @param low the 10th percentile; empty with a single seed
  * @param high the 90th percentile; empty when {@code low} is
  */
-public record Band(List<Double> median, List<Double> low, List<Double> high) {}
+public record Band(List<Double> median, List<Double> low, List<Double> high) {
+  public Band {
+    Required.present(
+        low.isEmpty() || (low.size() == median.size() && high.size() == median.size()),
+        "part of a series");
+  }
+}

@@ -12,4 +12,11 @@ import org.jspecify.annotations.Nullable;
  *     only a lower bound
  */
 public record Estimate(
-    double median, List<Double> values, @Nullable Interval interval, boolean censored) {}
+    double median, List<Double> values, @Nullable Interval interval, boolean censored) {
+  /** Stands for a metric that is newer than the stored result. A chart draws NaN as a gap. */
+  public static final Estimate NOT_RECORDED = new Estimate(Double.NaN, List.of(), null, false);
+
+  public boolean isRecorded() {
+    return !Double.isNaN(median);
+  }
+}

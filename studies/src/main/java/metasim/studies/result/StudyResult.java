@@ -3,6 +3,7 @@ package metasim.studies.result;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
+import metasim.core.result.Metric;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +49,18 @@ public record StudyResult(
     TUNE,
     HEADROOM,
     CALIBRATE
+  }
+
+  public StudyResult {
+    Required.present(!seeds.isEmpty(), "seeds");
+    Required.present(!variants.isEmpty() && variants.get(0).ran(), "the base variant");
+    for (VariantResult variant : variants.subList(1, variants.size())) {
+      for (Metric metric : Required.METRICS) {
+        Required.present(
+            !variant.ran() || variant.difference(metric).isPresent(),
+            "the difference in " + metric.key() + " of " + variant.name());
+      }
+    }
   }
 
   public VariantResult base() {

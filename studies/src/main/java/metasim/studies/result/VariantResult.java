@@ -44,6 +44,14 @@ public record VariantResult(
   /** An override keeps the spelling that it was given in. */
   private static final Pattern OFF = Pattern.compile("(?i)false|no|off|null");
 
+  public VariantResult {
+    if (refused == null) {
+      requireMetrics(metrics, name);
+      fleets.forEach((fleet, own) -> requireMetrics(own, fleet + " in " + name));
+      requireSeries(timeline, story, name);
+    }
+  }
+
   public static VariantResult refusal(String name, Map<String, String> overrides, String reason) {
     return new VariantResult(
         name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null,
@@ -63,15 +71,34 @@ public record VariantResult(
         .toList();
   }
 
+  /** {@link Estimate#NOT_RECORDED} if a stored result lacks the metric. */
   public Estimate metric(Metric metric) {
-    return requireNonNull(metrics.get(metric.key()), metric.key());
+    return metrics.getOrDefault(metric.key(), Estimate.NOT_RECORDED);
   }
 
   public Estimate metric(String fleet, Metric metric) {
-    return requireNonNull(requireNonNull(fleets.get(fleet), fleet).get(metric.key()), metric.key());
+    return requireNonNull(fleets.get(fleet), fleet)
+        .getOrDefault(metric.key(), Estimate.NOT_RECORDED);
   }
 
   public Optional<Difference> difference(Metric metric) {
     return Optional.ofNullable(differences.get(metric.key()));
+  }
+
+  private static void requireMetrics(Map<String, Estimate> metrics, String owner) {
+    for (Metric metric : Required.METRICS) {
+      Estimate estimate = metrics.getOrDefault(metric.key(), Estimate.NOT_RECORDED);
+      Required.present(!estimate.values().isEmpty(), metric.key() + " of " + owner);
+    }
+  }
+
+  private static void requireSeries(
+      @Nullable Timeline timeline, @Nullable Story story, String name) {
+    int bins =
+        timeline == null || timeline.binMs() <= 0 ? 0 : timeline.slidingQps().median().size();
+    Required.present(bins > 0, "the timeline of " + name);
+    Required.present(
+        story == null || story.series().stream().allMatch(series -> series.values().size() == bins),
+        "part of a series of " + name);
   }
 }

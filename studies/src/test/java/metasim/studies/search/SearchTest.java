@@ -125,7 +125,7 @@ class SearchTest {
           double backoff = Synthetic.setting(scenario.fleets().get(0), "retry.backoff.ms");
           double recovery = backoff == 300 && !SEEDS.list().contains(seed) ? 20 : 10;
           return Synthetic.result(
-              seed, Map.of(Metric.PEAK_QPS, 1 / backoff, Metric.RECOVERY_S, recovery), List.of());
+              seed, Map.of(Metric.PEAK_QPS, 1 / backoff, Metric.RECOVERY_S, recovery));
         };
     StudyResult result = tune(luckyAtFirst, "retry.backoff.ms=100,200,300", "recovery_s < 13");
     assertThat(result.tuning().best()).isEqualTo(Map.of("retry.backoff.ms", "200"));
@@ -139,7 +139,7 @@ class SearchTest {
           double backoff = Synthetic.setting(scenario.fleets().get(0), "retry.backoff.ms");
           double recovery = backoff / 100 + (SEEDS.list().contains(seed) ? 0 : 7);
           return Synthetic.result(
-              seed, Map.of(Metric.PEAK_QPS, 1 / backoff, Metric.RECOVERY_S, recovery), List.of());
+              seed, Map.of(Metric.PEAK_QPS, 1 / backoff, Metric.RECOVERY_S, recovery));
         };
     assertThat(
             tune(slowerOnFreshSeeds, "retry.backoff.ms=100..1000:100", "recovery_s <= 10")

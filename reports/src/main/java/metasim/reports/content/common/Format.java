@@ -15,6 +15,7 @@ import metasim.studies.result.VariantResult;
 /** Spells figures for people: three digits that matter, and the same in every locale. */
 public final class Format {
   public static final String AT_LEAST = "at least";
+  public static final String NOT_RECORDED = "not recorded";
 
   private static final int SCOPES_NAMED_MAX = 3;
   private static final MathContext THREE_DIGITS = new MathContext(3, RoundingMode.HALF_UP);
@@ -86,16 +87,24 @@ public final class Format {
 
   /** The median, which says so if it is only a lower bound. */
   public static String median(Estimate estimate) {
-    return (estimate.censored() ? AT_LEAST + " " : "") + number(estimate.median());
+    return median(estimate, "");
+  }
+
+  public static String median(Estimate estimate, String unit) {
+    return estimate.isRecorded()
+        ? (estimate.censored() ? AT_LEAST + " " : "") + number(estimate.median()) + unit
+        : NOT_RECORDED;
   }
 
   public static String medianWithUnit(VariantResult variant, Metric metric) {
-    return median(variant.metric(metric)) + unit(metric);
+    return median(variant.metric(metric), unit(metric));
   }
 
   /** From the lowest seed's value to the highest's. */
   public static String spread(Estimate estimate) {
-    return range(Collections.min(estimate.values()), Collections.max(estimate.values()));
+    return estimate.values().isEmpty()
+        ? ""
+        : range(Collections.min(estimate.values()), Collections.max(estimate.values()));
   }
 
   public static String name(Metric metric) {

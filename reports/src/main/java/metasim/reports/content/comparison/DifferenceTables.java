@@ -245,9 +245,13 @@ public final class DifferenceTables {
   }
 
   private static List<Cell> row(List<Cell> start, VariantResult variant, Metric metric) {
-    Difference difference = variant.difference(metric).orElseThrow();
-    Double percent = difference.percent();
     List<Cell> row = new ArrayList<>(start);
+    Difference difference = variant.difference(metric).orElse(null);
+    if (difference == null) {
+      row.addAll(List.of(Cell.of(Format.NOT_RECORDED), Cell.EMPTY, Cell.EMPTY, Cell.EMPTY));
+      return row;
+    }
+    Double percent = difference.percent();
     row.add(
         Cell.of(Format.signed(difference.mean()))
             .withDetail(percent == null || percent == 0 ? "" : Format.percent(percent)));

@@ -23,7 +23,7 @@ public final class KeyFigures {
     String wait =
         (longest.censored() ? Format.AT_LEAST + " " : "") + Format.duration(longest.median());
     String baseline = Format.medianWithUnit(variant, Metric.BASELINE_QPS);
-    double routingErrors = variant.metric(Metric.ROUTING_ERRORS).median();
+    Estimate routing = variant.metric(Metric.ROUTING_ERRORS);
     List<Tile> tiles = new ArrayList<>();
     tiles.add(tile(variant, Metric.PEAK_QPS, "MetadataRequests, from a baseline of " + baseline));
     tiles.addAll(times(variant));
@@ -32,7 +32,9 @@ public final class KeyFigures {
         tile(
             variant,
             Metric.FAILED_RECORDS,
-            "beside " + Format.count(routingErrors, "routing error")));
+            routing.isRecorded()
+                ? "beside " + Format.count(routing.median(), "routing error")
+                : "routing errors were " + Format.NOT_RECORDED));
     return new Tiles(tiles);
   }
 
@@ -75,6 +77,9 @@ public final class KeyFigures {
 
   private static Tile tile(VariantResult variant, Metric metric, String note) {
     Estimate estimate = variant.metric(metric);
+    if (!estimate.isRecorded()) {
+      return new Tile(Format.name(metric), "", Format.NOT_RECORDED, "", note);
+    }
     return new Tile(
         Format.name(metric),
         estimate.censored() ? Format.AT_LEAST : "",

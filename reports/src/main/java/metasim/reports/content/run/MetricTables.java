@@ -122,13 +122,13 @@ public final class MetricTables {
       Estimate total = variant.metric(metric);
       List<Cell> row = new ArrayList<>();
       row.add(heading.apply(metric));
-      row.add(Cell.of(Text.of("*{}*", Format.median(total) + unit.apply(metric))));
+      row.add(Cell.of(Text.of("*{}*", Format.median(total, unit.apply(metric)))));
       if (hasSeeds(variant)) {
         row.add(Cell.of(Format.spread(total)).withTone(Tone.QUIET));
       }
       for (String fleet : fleets) {
         Estimate own = variant.metric(fleet, metric);
-        row.add(Cell.of(Format.median(own) + unit.apply(metric)));
+        row.add(Cell.of(Format.median(own, unit.apply(metric))));
       }
       rows.add(row);
     }
@@ -183,7 +183,7 @@ public final class MetricTables {
             metric ->
                 row.add(
                     Cell.of(
-                        Format.median(base.metric(fleet.name(), metric)) + Format.unit(metric))));
+                        Format.median(base.metric(fleet.name(), metric), Format.unit(metric)))));
         rows.add(row);
       }
     }

@@ -28,6 +28,7 @@ import metasim.reports.page.Block.Paragraph;
 import metasim.reports.page.ChartName;
 import metasim.reports.page.Text;
 import metasim.studies.result.Band;
+import metasim.studies.result.Estimate;
 import metasim.studies.result.Story;
 import metasim.studies.result.StudyResult;
 import metasim.studies.result.Timeline;
@@ -149,10 +150,13 @@ public final class RunCharts {
   }
 
   private String rebalances() {
-    double rebalances = result.base().metric(Metric.REBALANCES).median();
-    return rebalances == 0
+    Estimate rebalances = result.base().metric(Metric.REBALANCES);
+    if (!rebalances.isRecorded()) {
+      return "Rebalances were " + Format.NOT_RECORDED + ".";
+    }
+    return rebalances.median() == 0
         ? "No group rebalanced."
-        : "Groups completed " + Format.count(rebalances, "rebalance") + ".";
+        : "Groups completed " + Format.count(rebalances.median(), "rebalance") + ".";
   }
 
   private List<Fleet> fleets(Role role) {

@@ -31,6 +31,7 @@ import metasim.reports.page.Column;
 import metasim.reports.page.Text;
 import metasim.reports.page.Tone;
 import metasim.studies.result.EpisodeFigures;
+import metasim.studies.result.Estimate;
 import metasim.studies.result.Story;
 import metasim.studies.result.StudyResult;
 import metasim.studies.result.VariantResult;
@@ -190,11 +191,11 @@ public final class StorySections {
       for (Metric metric : BY_EPISODE) {
         boolean censored =
             metric.isCensorable() && Outage.outlasts(episode, requireNonNull(variant.timeline()));
+        double value = episode.metrics().getOrDefault(metric.key(), Double.NaN);
         row.add(
             Cell.of(
-                (censored ? Format.AT_LEAST + " " : "")
-                    + Format.number(episode.metrics().getOrDefault(metric.key(), 0.0))
-                    + Format.unit(metric)));
+                Format.median(
+                    new Estimate(value, List.of(), null, censored), Format.unit(metric))));
       }
       rows.add(row);
     }
