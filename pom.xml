@@ -13,6 +13,7 @@
   <modules>
     <module>sim-core</module>
     <module>scenarios</module>
+    <module>importers</module>
     <module>studies</module>
     <module>reports</module>
     <module>cli</module>
@@ -34,6 +35,11 @@
       <dependency>
         <groupId>metasim</groupId>
         <artifactId>scenarios</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>metasim</groupId>
+        <artifactId>importers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -64,6 +70,11 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-csv</artifactId>
+        <version>1.14.1</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>

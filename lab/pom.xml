@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>metasim</groupId>
+      <artifactId>importers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>metasim</groupId>
       <artifactId>reports</artifactId>
     </dependency>
     <dependency>

@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>scenarios</artifactId>
-  <description>From YAML to a valid scenario and back, the bundled library and the importers</description>
+  <description>From YAML to a valid scenario and back, and the bundled library</description>
 
   <dependencies>
     <dependency>
@@ -23,11 +23,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
     </dependency>
     <!-- Used directly for its events: Jackson's parser hides the anchors of scalars. -->
     <dependency>

@@ -2,7 +2,8 @@ package metasim.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import metasim.scenarios.importers.ObservedSeries;
+import metasim.importers.RateImporter;
+import metasim.scenarios.ObservedSeries;
 import metasim.studies.oncall.Observation;
 import metasim.studies.plan.InvalidStudyException;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ final class ObservedOptions {
     if (window != null && window.toMillis() < 1) {
       throw new InvalidStudyException("--window must be at least 1ms.");
     }
-    ObservedSeries series = ObservedSeries.read(file);
+    ObservedSeries series = RateImporter.read(file);
     terminal.warn(series.notes());
     return new Observation(series, window, faultAt);
   }

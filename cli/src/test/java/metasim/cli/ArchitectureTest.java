@@ -27,6 +27,8 @@ class ArchitectureTest {
         .definedBy("metasim.core..")
         .layer("scenarios")
         .definedBy("metasim.scenarios..")
+        .layer("importers")
+        .definedBy("metasim.importers..")
         .layer("studies")
         .definedBy("metasim.studies..")
         .layer("api")
@@ -39,6 +41,8 @@ class ArchitectureTest {
         .mayNotAccessAnyLayer()
         .whereLayer("scenarios")
         .mayOnlyAccessLayers("core")
+        .whereLayer("importers")
+        .mayOnlyAccessLayers("core", "scenarios")
         .whereLayer("studies")
         .mayOnlyAccessLayers("core", "scenarios")
         .whereLayer("api")
@@ -51,6 +55,7 @@ class ArchitectureTest {
   @Test
   void thePartsOfTheReaderAndOfAReportFormNoCycle() {
     slices().matching("metasim.scenarios.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("metasim.importers.(*)..").should().beFreeOfCycles().check(PRODUCT);
     slices().matching("metasim.reports.content.(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
 

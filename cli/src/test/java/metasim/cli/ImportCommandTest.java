@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class ImportCommandTest {
-  private static final Path SAMPLES = Path.of("../scenarios/src/test/resources/inputs");
+  private static final Path SAMPLES = Path.of("../importers/src/test/resources/inputs");
   private static final List<Path> WALKTHROUGH =
       List.of(SAMPLES.resolve("topics-describe-3.x.txt"), SAMPLES.resolve("producer.properties"));
 

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the command lines in the README, the manual and the help to the real commands. */
 class ShownCommandsTest {
   private static final Path ROOT = Path.of("..");
-  private static final Path INPUTS = ROOT.resolve("scenarios/src/test/resources/inputs");
+  private static final Path INPUTS = ROOT.resolve("importers/src/test/resources/inputs");
   private static final Map<String, String> STAND_INS =
       Map.of(
           "-", "kcat-L.txt",

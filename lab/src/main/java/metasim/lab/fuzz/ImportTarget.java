@@ -3,8 +3,8 @@ package metasim.lab.fuzz;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import metasim.scenarios.importers.ImportedScenario;
-import metasim.scenarios.importers.Importer;
+import metasim.importers.ImportedScenario;
+import metasim.importers.Importer;
 
 /** The files of one {@code import}, of any format. A form feed starts the next file. */
 public final class ImportTarget {

@@ -1,6 +1,7 @@
 package metasim.lab.fuzz;
 
-import metasim.scenarios.importers.ObservedSeries;
+import metasim.importers.RateImporter;
+import metasim.scenarios.ObservedSeries;
 
 /** The file of {@code --observed}: a Grafana export or a Prometheus answer. */
 public final class SeriesTarget {
@@ -10,7 +11,7 @@ public final class SeriesTarget {
     Trial.run(
         show -> {
           ObservedSeries series =
-              ObservedSeries.read(ScratchFile.holding(Trial.withSecretsOnlyInPasswords(input)));
+              RateImporter.read(ScratchFile.holding(Trial.withSecretsOnlyInPasswords(input)));
           show.accept(series.notes());
           if (series.stepMs() <= 0 || !series.points().stream().allMatch(SeriesTarget::isRate)) {
             throw new AssertionError("Not a series of rates: " + series);

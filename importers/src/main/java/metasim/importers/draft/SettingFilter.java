@@ -1,0 +1,150 @@
+package metasim.importers.draft;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.Domain;
+import metasim.core.settings.Finding;
+import metasim.core.settings.Profile;
+import metasim.core.settings.Resolution;
+import metasim.core.settings.Setting;
+import metasim.importers.facts.KnownKeys;
+import metasim.importers.facts.Sourced;
+import metasim.scenarios.settings.SettingNames;
+
+/**
+ * The one gate between the user's settings and the output. It passes only real keys, with numbers,
+ * flags and the words of a known choice, so that no secret or host name can get through.
+ */
+record SettingFilter(Catalogue catalogue, Profile profile, Notes notes) {
+  private static final Pattern TIMING =
+      Pattern.compile("(?!sasl|ssl|metrics|statistics)[a-z.]+\\.(ms|ttl)");
+  private static final List<String> TRANSACTIONAL =
+      List.of("transactional.id", "Producer.Transaction.ID");
+  private static final Pattern VARIABLE =
+      Pattern.compile("\\$\\{?([A-Za-z_][\\w.-]{0,99})[}:?]|^\\$([A-Z_]+)$");
+
+  /**
+   * The settings that the scenario can take, under their own names, with a note on each problem.
+   */
+  Map<String, Sourced<String>> filter(Map<String, Sourced<String>> written) {
+    Map<String, Sourced<String>> kept = new LinkedHashMap<>();
+    written.forEach(
+        (key, value) -> {
+          Optional<Setting<?>> setting = catalogue.find(key, profile);
+          if (setting.isPresent()) {
+            parse(setting.get(), value)
+                .ifPresent(parsed -> keep(setting.get().name(), parsed, kept));
+          } else if (TRANSACTIONAL.contains(key) && !value.value().isBlank()) {
+            notes.add(
+                value.source(),
+                "left out "
+                    + key
+                    + ": transactions are not modelled, so the producer is simulated without them");
+          } else if (isUnusedTiming(key, value.value())) {
+            kept.put(key, new Sourced<>(value.value(), value.source() + "; not used by the model"));
+          } else if (catalogue != Catalogue.TOPIC) {
+            explain(key, value.source());
+          }
+        });
+    return kept;
+  }
+
+  /** Leaves out what Kafka would refuse or the model cannot simulate, so that the scenario runs. */
+  Map<String, Sourced<String>> accepted(
+      Map<String, Sourced<String>> settings, Function<Map<String, String>, Resolution> rules) {
+    Map<String, Sourced<String>> kept = new LinkedHashMap<>(settings);
+    while (true) {
+      Map<String, String> values = new LinkedHashMap<>();
+      kept.forEach((key, value) -> values.put(key, value.value()));
+      values.keySet().removeIf(key -> catalogue.find(key).isEmpty());
+      Finding fault =
+          rules.apply(values).findings().stream()
+              .filter(
+                  finding ->
+                      finding.kind() != Finding.Kind.TRAP
+                          && kept.containsKey(finding.setting().name()))
+              .findFirst()
+              .orElse(null);
+      if (fault == null) {
+        return kept;
+      }
+      String why =
+          fault.kind() == Finding.Kind.REFUSED
+              ? ", which a " + profile.description() + " would refuse: "
+              : ": ";
+      notes.add(
+          requireNonNull(kept.remove(fault.setting().name())).source(),
+          "left out " + fault.setting() + why + fault.message());
+    }
+  }
+
+  /** Why a value cannot be read here, if it depends on a variable. */
+  static Optional<String> missingVariable(String value) {
+    Matcher variable = VARIABLE.matcher(value);
+    return variable.find()
+        ? Optional.of(
+            "needs "
+                + Objects.toString(variable.group(1), variable.group(2))
+                + ", which the files do not define")
+        : Optional.empty();
+  }
+
+  /** These stay in view, so that nobody takes a result for the effect of one of them. */
+  private boolean isUnusedTiming(String key, String value) {
+    return profile instanceof ClientProfile
+        && TIMING.matcher(key).matches()
+        && value.matches("-?\\d{1,18}")
+        && catalogue.find(key).isEmpty()
+        && SettingNames.isReal(catalogue, key);
+  }
+
+  private void keep(String name, Sourced<String> value, Map<String, Sourced<String>> kept) {
+    kept.merge(
+        name, value, (earlier, later) -> notes.last(name, List.of(earlier, later)).orElseThrow());
+  }
+
+  private <T> Optional<Sourced<String>> parse(Setting<T> setting, Sourced<String> value) {
+    Domain<T> domain = setting.domain();
+    Optional<T> parsed = domain.parse(value.value());
+    if (parsed.isEmpty()) {
+      notes.add(
+          value.source(),
+          "left out "
+              + setting
+              + ", whose value "
+              + missingVariable(value.value()).orElse("must be " + domain.describe()));
+    }
+    return parsed.map(domain::format).map(value::with);
+  }
+
+  /** An unknown key is never quoted: it may be the rest of a secret that lost its backslash. */
+  private void explain(String key, String source) {
+    if (catalogue.find(key).isPresent()) {
+      // Both modes' settings often stand in one server's file, and always in its log.
+      if (catalogue != Catalogue.CLUSTER) {
+        notes.add(
+            source, "left out " + key + ", which a " + profile.description() + " does not have");
+      }
+    } else if (!SettingNames.isReal(catalogue, key)) {
+      Optional<String> meant = KnownKeys.nearest(catalogue, key);
+      notes.add(
+          source,
+          KnownKeys.isKnown(key)
+              ? "left out " + key + ", which a " + profile.description() + " does not have"
+              : "left out a key that a "
+                  + profile.description()
+                  + " does not know"
+                  + meant.map(name -> "; did you mean " + name + "?").orElse(""));
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package metasim.importers.facts;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.Library;
+import metasim.core.settings.Role;
+import metasim.scenarios.settings.SettingNames;
+import metasim.scenarios.values.Spelling;
+
+/** Whose setting a key is, by the catalogues and the lists of real settings. */
+public final class KnownKeys {
+  private KnownKeys() {}
+
+  public static boolean isKnown(String key) {
+    return isBrokerKey(key) || isClientKey(key);
+  }
+
+  public static boolean isBrokerKey(String key) {
+    return SettingNames.isReal(Catalogue.CLUSTER, key);
+  }
+
+  public static boolean isClientKey(String key) {
+    return isClientKey(Library.JAVA, key) || isClientKey(Library.LIBRDKAFKA, key);
+  }
+
+  public static boolean isClientKey(Library library, String key) {
+    return SettingNames.isReal(Catalogue.of(usual(library, Role.PRODUCER)), key);
+  }
+
+  /** The role that alone takes this key. Of librdkafka's unmodelled keys, Java's namesakes tell. */
+  public static Optional<Role> onlyRole(Library library, String key) {
+    List<Role> modelled =
+        roles(
+            role -> Catalogue.of(usual(library, role)).find(key, usual(library, role)).isPresent());
+    List<Role> takers =
+        modelled.isEmpty()
+            ? roles(role -> SettingNames.isReal(Catalogue.JAVA, usual(Library.JAVA, role), key))
+            : modelled;
+    return takers.size() == 1 ? Optional.of(takers.get(0)) : Optional.empty();
+  }
+
+  /** The real key that this one is, but for its separators or a slip of the hand. */
+  public static Optional<String> nearest(Catalogue catalogue, String key) {
+    return Spelling.nearest(key, SettingNames.all(catalogue));
+  }
+
+  private static List<Role> roles(Predicate<Role> takes) {
+    return Arrays.stream(Role.values()).filter(takes).toList();
+  }
+
+  private static ClientProfile usual(Library library, Role role) {
+    return new ClientProfile(library, library.usualVersion(), role);
+  }
+}

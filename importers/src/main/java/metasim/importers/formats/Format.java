@@ -1,0 +1,121 @@
+package metasim.importers.formats;
+
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import metasim.importers.facts.Facts;
+import metasim.importers.text.InputFile;
+import metasim.scenarios.Limits;
+
+/** The kinds of file, in the order in which they are tried, each with the text that marks it. */
+public enum Format {
+  LOG("a client's log", "Config values:"),
+  TOPIC_DESCRIPTION("kafka-topics output", "PartitionCount:\\s*\\d|Partition:\\s*\\d+\\s+Leader:"),
+  KCAT_TEXT("kcat output", "\\(from broker -?\\d+:|topic \"[^\"]+\" with \\d+ partitions"),
+  STRIMZI("Strimzi resources", "apiVersion\"? *: *[\"']?kafka\\.strimzi\\.io/"),
+  KCAT_JSON("kcat output", "\"(originating_broker|controllerid|isrs)\"\\s*:"),
+  REASSIGNMENT(
+      "a reassignment plan",
+      "\"replicas\"\\s*:\\s*\\[\\s*[^\\s{\\]]|\"partitions\"\\s*:\\s*\\[\\s*\\]\\s*\\}\\s*\\z"),
+  SPRING(
+      "Spring Boot settings",
+      "^[\"']?(spring[\"']? *:|spring\\.(?!json|deserializer)[a-z]|SPRING_KAFKA_)"),
+  COMPOSE("Docker Compose", "^[\"']?services[\"']? *:\\s*(#.*)?$"),
+  RATES(
+      "measured rates",
+      "\"resultType\"|\"values\"\\s*:\\s*\\[\\s*\\[|(?i)(^|[,;\\t]) *\"?time(stamp)? *\"? *[,;\\t]|[,;\\t] *\"?time *\"?$"),
+  PROPERTIES("Kafka settings", "^(?!spring)(acks|[a-z]+(\\.[a-z]+){1,9})=");
+
+  /** One cluster's resources or one application's profiles may be spread over several files. */
+  private static final Set<Format> READ_TOGETHER = EnumSet.of(STRIMZI, SPRING, COMPOSE);
+
+  private final String content;
+  private final Pattern mark;
+
+  Format(String content, String mark) {
+    this.content = content;
+    this.mark = Pattern.compile(mark, Pattern.MULTILINE);
+  }
+
+  /**
+   * Reads each file by its content.
+   *
+   * @param profiles the Spring profiles to activate; if empty, the files decide
+   */
+  public static Facts read(List<InputFile> files, List<String> profiles) {
+    Map<InputFile, Format> formats = new LinkedHashMap<>();
+    files.forEach(file -> formats.put(file, of(file)));
+    if (!profiles.isEmpty() && !formats.containsValue(SPRING)) {
+      files.get(0).note("--profile has no effect, since no file is Spring Boot's");
+    }
+    Facts facts = Facts.empty();
+    formats.forEach(
+        (file, format) -> {
+          List<InputFile> batch =
+              READ_TOGETHER.contains(format)
+                  ? files.stream().filter(other -> formats.get(other) == format).toList()
+                  : List.of(file);
+          if (batch.get(0) == file) {
+            format.read(batch, profiles, facts);
+          }
+        });
+    return facts;
+  }
+
+  private static Format of(InputFile file) {
+    String text =
+        file.lines().stream()
+            .filter(line -> !line.stripLeading().startsWith("#"))
+            .collect(Collectors.joining("\n"));
+    if (text.isBlank()) {
+      throw file.error("is empty, or holds only comments");
+    }
+    List<Format> marked =
+        Arrays.stream(values()).filter(format -> format.mark.matcher(text).find()).toList();
+    Format first = marked.isEmpty() ? PROPERTIES : marked.get(0);
+    if ((first == PROPERTIES || first == SPRING)
+        && file.lines().size() > Limits.IMPORTED_SETTINGS_LINES) {
+      throw file.error(
+          "would be read as "
+              + first.content
+              + ", but has more than the limit of "
+              + Limits.IMPORTED_SETTINGS_LINES
+              + " lines");
+    }
+    for (Format other : marked) {
+      // An application's own keys stand among Spring's.
+      if (other != first && first != SPRING) {
+        file.note(
+            "was read as "
+                + first.content
+                + "; if it also holds "
+                + other.content
+                + ", put that in a file of its own");
+      }
+    }
+    return first;
+  }
+
+  private void read(List<InputFile> files, List<String> profiles, Facts facts) {
+    InputFile file = files.get(0);
+    switch (this) {
+      case LOG -> StartupLog.read(file, facts);
+      case TOPIC_DESCRIPTION -> TopicDescription.read(file, facts);
+      case KCAT_TEXT -> KcatListing.readText(file, facts);
+      case STRIMZI -> StrimziResources.read(files, facts);
+      case KCAT_JSON -> KcatListing.readJson(file, facts);
+      case REASSIGNMENT -> ReassignmentPlan.read(file, facts);
+      case SPRING -> SpringApplication.read(files, profiles, facts);
+      case COMPOSE -> ComposeFiles.read(files, facts);
+      case RATES ->
+          file.note(
+              "holds measured rates, which are no part of a scenario; give it to run --observed");
+      case PROPERTIES -> KafkaProperties.read(file, facts);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package metasim.importers.text;
+
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import metasim.scenarios.InvalidScenarioException;
+import metasim.scenarios.Limits;
+import metasim.scenarios.Problem;
+import metasim.scenarios.TextFiles;
+
+/** One of the user's files, and what has been noted while reading it. */
+public final class InputFile {
+  private static final Pattern INVISIBLE =
+      Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]|[\\x00\\u200b\\ufeff]");
+  private static final Pattern ODD_SPACE = Pattern.compile("[\\u00a0\\u2007\\u202f]");
+  private static final Pattern CODE_FENCE = Pattern.compile("\\s*(```|~~~)[\\w-]*\\s*");
+
+  /**
+   * Such as {@code $ cat}, {@code ops@host:~$ cat}, {@code [ops@host bin]# cat} or {@code PS C:\>
+   * cat}.
+   */
+  private static final Pattern PROMPT =
+      Pattern.compile(
+          "(\\([\\w.-]+\\) )?([$%\\u276f\\u279c]|[\\w.-]+@[\\w.-]+(:[^\\s$#]*| \\S+ )?[$#%]"
+              + "|\\[[\\w.-]+@[^\\]]*\\] ?[$#]|(ba)?sh-[\\d.]+[$#]|[\\w.-]+:[~/][^\\s$#]*[$#])( .*)?"
+              + "|(PS )?[A-Z]:\\\\[^>]*>.*");
+
+  private static final Pattern LOG_PREFIX =
+      Pattern.compile(
+          "(?<container>[\\w.-]+ +\\|( |$))?"
+              + "(\\[?\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:[\\d:.,+Z-]+\\]?( +\\[?(DEBUG|INFO|WARN)\\]?)?( [\\w.-]+\\[\\d+\\]:)?( |$))?");
+
+  private final String name;
+  private final List<String> lines;
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  /**
+   * Drops what copying adds: colour codes, code fences, prompts and margins. Lines keep their
+   * numbers.
+   */
+  public InputFile(String name, String text) {
+    this.name = name.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
+    String visible = ODD_SPACE.matcher(INVISIBLE.matcher(text).replaceAll("")).replaceAll(" ");
+    List<String> kept = new ArrayList<>();
+    boolean inCommand = false;
+    for (String line : visible.lines().toList()) {
+      boolean command = inCommand || PROMPT.matcher(line).matches();
+      inCommand = command && line.stripTrailing().endsWith("\\");
+      kept.add(command || CODE_FENCE.matcher(line).matches() ? "" : line);
+    }
+    this.lines = withoutPrefixes(kept).stripIndent().lines().toList();
+  }
+
+  /** Only if every line has one, since the rows of a table start with a time too. */
+  private static String withoutPrefixes(List<String> lines) {
+    Set<String> containers = new HashSet<>();
+    List<String> bare = new ArrayList<>();
+    for (String line : lines) {
+      Matcher prefix = LOG_PREFIX.matcher(line);
+      if (line.isBlank()) {
+        bare.add("");
+      } else if (prefix.lookingAt() && prefix.end() > 0) {
+        containers.add(prefix.group("container"));
+        bare.add(line.substring(prefix.end()));
+      } else {
+        return String.join("\n", lines);
+      }
+    }
+    // The lines of several containers can be told apart only by their prefixes.
+    return String.join("\n", containers.size() > 1 ? lines : bare);
+  }
+
+  public static InputFile read(Path path) {
+    return new InputFile(path.toString(), TextFiles.read(path, Limits.IMPORTED_BYTES));
+  }
+
+  public static InputFile read(InputStream stream, String name) {
+    return new InputFile(name, TextFiles.read(stream, name, Limits.IMPORTED_BYTES));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public List<String> lines() {
+    return lines;
+  }
+
+  public String text() {
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** Names a line in a message; 0 stands for the whole file. */
+  public String place(int line) {
+    return line > 0 ? name + ":" + line : name;
+  }
+
+  public void note(String message) {
+    note(0, message);
+  }
+
+  public void note(int line, String message) {
+    noteAt(place(line), message);
+  }
+
+  public void noteAt(String place, String message) {
+    notes.add(place + ": " + message);
+  }
+
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  public InvalidScenarioException error(String message) {
+    return error(0, message);
+  }
+
+  public InvalidScenarioException error(int line, String message) {
+    return new InvalidScenarioException(Problem.error(name, line, "", message, ""));
+  }
+}

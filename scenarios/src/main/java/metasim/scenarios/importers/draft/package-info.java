@@ -1,2 +1,0 @@
-/** Merges the facts, fills their gaps with marked placeholders, and writes the scenario. */
-package metasim.scenarios.importers.draft;

@@ -1,2 +1,0 @@
-/** One reader for each kind of file. Each adds to the same facts, and none assumes anything. */
-package metasim.scenarios.importers.formats;

@@ -1,2 +1,0 @@
-/** Reads MetadataRequest rates from the exports of Grafana and Prometheus. */
-package metasim.scenarios.importers.series;

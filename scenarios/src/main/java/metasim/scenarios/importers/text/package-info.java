@@ -1,2 +1,0 @@
-/** Text as people save and paste it, and its JSON and YAML, with errors that never quote it. */
-package metasim.scenarios.importers.text;
