@@ -14,11 +14,11 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metrics.FleetMeter;
 import metasim.core.network.Endpoint;
 import metasim.core.network.Host;
+import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.Handshake;
 import metasim.core.result.Milestone;
 import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.GroupLog;
 import metasim.core.world.World;
 
 /** The clients of one fleet: it makes them, and starts and stops them as the scenario says. */
@@ -74,7 +74,7 @@ final class Fleet {
     if (start == null) {
       wanted = spec.count();
       running.set(0, wanted);
-      clients.forEach(client -> client.settle(image));
+      clients.forEach(client -> client.startWarm(image));
     } else {
       world
           .clock()

@@ -12,6 +12,7 @@ import metasim.core.client.librdkafka.LibrdkafkaConsumer;
 import metasim.core.client.librdkafka.LibrdkafkaProducer;
 import metasim.core.client.perconnection.PerConnectionClient;
 import metasim.core.client.sarama.SaramaProducer;
+import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.Handshake;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Config;
@@ -19,7 +20,6 @@ import metasim.core.settings.JavaSettings;
 import metasim.core.settings.LibrdkafkaSettings;
 import metasim.core.settings.Role;
 import metasim.core.settings.SaramaSettings;
-import metasim.core.world.GroupLog;
 import metasim.core.world.World;
 
 /** Which code plays each client library and role. */

@@ -9,6 +9,7 @@ import java.util.function.DoubleConsumer;
 import metasim.core.client.BackgroundTraffic;
 import metasim.core.client.Client;
 import metasim.core.cluster.Cluster;
+import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metrics.RunMeter;
@@ -22,7 +23,6 @@ import metasim.core.scenario.NetworkAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
-import metasim.core.world.Invariant;
 import metasim.core.world.World;
 
 /**
@@ -56,7 +56,7 @@ public final class Simulation {
       fleet.begin(cluster.initialImage());
     }
     if (!options.exact()) {
-      new CalmStretches(world, cluster, meter, List.copyOf(fleets.values())).begin();
+      new FastForward(world, cluster, meter, List.copyOf(fleets.values())).begin();
     }
     new BackgroundTraffic(world, meter::backgroundRequest).start();
     for (Event event : scenario.events()) {

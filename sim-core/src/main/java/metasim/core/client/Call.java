@@ -29,7 +29,7 @@ public abstract class Call {
       }
 
       @Override
-      protected void onFailure(Channel.Loss loss) {
+      protected void onFailure(Channel.DisconnectReason loss) {
         onFailure.run();
       }
     };
@@ -51,7 +51,7 @@ public abstract class Call {
   protected abstract void onResponse(Response response);
 
   /** The connection went before the answer came. */
-  protected abstract void onFailure(Channel.Loss loss);
+  protected abstract void onFailure(Channel.DisconnectReason loss);
 
   /** The request has been written, and has no answer. */
   protected void onWritten() {}

@@ -34,7 +34,7 @@ public abstract class Channel implements Connection.Listener {
   }
 
   /** Why a connection ended. */
-  public enum Loss {
+  public enum DisconnectReason {
     REFUSED("connect refused"),
     RESET("connection lost"),
     SETUP_TIMEOUT("connect timed out"),
@@ -44,7 +44,7 @@ public abstract class Channel implements Connection.Listener {
 
     private final String text;
 
-    Loss(String text) {
+    DisconnectReason(String text) {
       this.text = text;
     }
 
@@ -69,7 +69,7 @@ public abstract class Channel implements Connection.Listener {
   protected abstract void onReady();
 
   /** The channel has become DISCONNECTED. Its calls fail right after this. */
-  protected abstract void onDisconnected(Loss loss, State before);
+  protected abstract void onDisconnected(DisconnectReason loss, State before);
 
   /** An answer has come; its call is told right after this. */
   protected void onHeader(ResponseHeader header) {}
@@ -125,7 +125,7 @@ public abstract class Channel implements Connection.Listener {
   }
 
   /** Makes the channel READY at once, on a connection that has been open since before the run. */
-  public final void settle(Host host) {
+  public final void startWarm(Host host) {
     connection = context().world().network().settled(context().endpoint(), host, this);
     state = State.READY;
   }
@@ -161,7 +161,7 @@ public abstract class Channel implements Connection.Listener {
   }
 
   /** Closes the connection, if there is one, and fails its calls. */
-  public final void disconnect(Loss loss) {
+  public final void disconnect(DisconnectReason loss) {
     if (connection == null) {
       return;
     }
@@ -180,7 +180,7 @@ public abstract class Channel implements Connection.Listener {
   }
 
   /** Fails a call that was waiting for this channel and never left. */
-  protected static void failUnsent(Call call, Loss loss) {
+  protected static void failUnsent(Call call, DisconnectReason loss) {
     call.onFailure(loss);
   }
 
@@ -207,7 +207,10 @@ public abstract class Channel implements Connection.Listener {
 
   @Override
   public final void onLost() {
-    disconnect(handshakesSent == 0 && state == State.CONNECTING ? Loss.REFUSED : Loss.RESET);
+    disconnect(
+        handshakesSent == 0 && state == State.CONNECTING
+            ? DisconnectReason.REFUSED
+            : DisconnectReason.RESET);
     afterNetworkEvent();
   }
 

@@ -8,7 +8,7 @@ import metasim.core.metadata.ClusterImage;
  */
 public interface Client {
   /** Has been running since before time 0, with this image cached and its connections open. */
-  void settle(ClusterImage image);
+  void startWarm(ClusterImage image);
 
   /** Starts cold, knowing only its bootstrap servers. */
   void start();

@@ -1,10 +1,10 @@
 package metasim.core.client;
 
 import java.util.List;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.Topic;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.network.Endpoint;
 import metasim.core.protocol.Handshake;
 import metasim.core.scenario.FleetSpec;

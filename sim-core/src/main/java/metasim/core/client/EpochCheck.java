@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
-import metasim.core.protocol.Refusal;
+import metasim.core.protocol.PartitionError;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,8 @@ public final class EpochCheck {
   }
 
   /** KIP-951: the topic with the hinted leader, or as it was unless the hint's epoch is higher. */
-  public static TopicImage follow(TopicImage cached, int partition, Refusal.LeaderHint hint) {
+  public static TopicImage follow(
+      TopicImage cached, int partition, PartitionError.LeaderHint hint) {
     if (partition >= cached.partitionCount()
         || hint.leaderEpoch() <= cached.partition(partition).leaderEpoch()) {
       return cached;

@@ -41,7 +41,7 @@ public final class Idleness {
   }
 
   /**
-   * Whether a {@link Sleeper}'s skipped records would surely have kept its connections open. It
+   * Whether a {@link Skippable}'s skipped records would surely have kept its connections open. It
    * writes {@code recordsPerVisit} to one partition before it picks another.
    */
   public static boolean isRuledOut(

@@ -9,7 +9,7 @@ public interface Producer {
   int NO_KEY = -1;
 
   /** Has been running since before time 0, with this image cached and its connections open. */
-  void settle(ClusterImage image);
+  void startWarm(ClusterImage image);
 
   /** Starts cold, knowing only its bootstrap servers. */
   void start();

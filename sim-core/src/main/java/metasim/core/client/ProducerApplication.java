@@ -8,7 +8,7 @@ import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metrics.ClientProbe;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +48,10 @@ public final class ProducerApplication implements Client {
   }
 
   @Override
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     if (!churns()) {
       producer = library.apply(context);
-      producer.settle(image);
+      producer.startWarm(image);
     }
     run();
   }
@@ -70,7 +70,7 @@ public final class ProducerApplication implements Client {
     for (; running && workload.dueUs() < context.nowUs(); workload.advance()) {
       context.probe().recordDue();
       RecordBatch unsent =
-          new RecordBatch(ClientProbe.unpartitioned(workload.topic()), workload.dueUs(), 0);
+          new RecordBatch(TopicPartition.unpartitioned(workload.topic()), workload.dueUs(), 0);
       context.probe().failed(unsent, "the application stopped while send was blocked");
     }
     running = false;
@@ -89,11 +89,11 @@ public final class ProducerApplication implements Client {
       context.probe().recordDue();
       context.probe().pending(workload.dueUs());
     }
-    if (context.probe().unsettledRecords() != 0) {
+    if (context.probe().outstandingRecords() != 0) {
       throw new IllegalStateException(
           context.endpoint().name()
               + " cannot account for "
-              + context.probe().unsettledRecords()
+              + context.probe().outstandingRecords()
               + " records");
     }
   }
@@ -108,7 +108,7 @@ public final class ProducerApplication implements Client {
   /** Whether nothing but acknowledgements would come of its next records. */
   public boolean canSleep(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
     return isUntroubled()
-        && producer instanceof Sleeper sleeper
+        && producer instanceof Skippable sleeper
         && sleeper.canSleep(isOutdated, brokerIdleLimitUs);
   }
 
@@ -162,11 +162,11 @@ public final class ProducerApplication implements Client {
   }
 
   public long idleLimitUs() {
-    return producer instanceof Sleeper sleeper ? sleeper.idleLimitUs() : Micros.NEVER;
+    return producer instanceof Skippable sleeper ? sleeper.idleLimitUs() : Micros.NEVER;
   }
 
   public void keepAlive() {
-    if (producer instanceof Sleeper sleeper) {
+    if (producer instanceof Skippable sleeper) {
       sleeper.keepAlive();
     }
   }

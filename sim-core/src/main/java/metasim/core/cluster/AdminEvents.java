@@ -1,10 +1,10 @@
 package metasim.core.cluster;
 
 import java.util.List;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.state.ClusterState;
-import metasim.core.cluster.state.Draft;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 
@@ -12,10 +12,10 @@ import metasim.core.scenario.AdminAction;
 final class AdminEvents {
   private static final int TOPICS_NAMED_MAX = 3;
 
-  private final Site site;
+  private final ClusterContext site;
   private final ControlPlane controlPlane;
 
-  AdminEvents(Site site, ControlPlane controlPlane) {
+  AdminEvents(ClusterContext site, ControlPlane controlPlane) {
     this.site = site;
     this.controlPlane = controlPlane;
   }
@@ -35,7 +35,7 @@ final class AdminEvents {
       return "";
     }
     ClusterState state = site.committed().state();
-    Draft trial = site.draft(state);
+    MetadataDelta trial = site.draft(state);
     site.admin().carryOut(trial, action);
     return trial.build().image() == state.image() ? " (no effect)" : "";
   }

@@ -7,8 +7,8 @@ import metasim.core.cluster.broker.Broker;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.CommittedState;
 import metasim.core.cluster.node.Node;
+import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.world.Invariant;
 import org.jspecify.annotations.Nullable;
 
 /** Committed history never forks, and each broker's cache moves only forwards along it. */

@@ -6,13 +6,14 @@ import java.util.stream.Stream;
 import metasim.core.cluster.broker.DataPlane;
 import metasim.core.cluster.broker.group.OffsetsTopic;
 import metasim.core.cluster.control.AdminQueue;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.CommittedState;
 import metasim.core.cluster.control.ControlPlane;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.kraft.Kraft;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.zookeeper.Zookeeper;
+import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
 import metasim.core.network.Host;
@@ -20,7 +21,6 @@ import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
-import metasim.core.world.Invariant;
 import metasim.core.world.World;
 
 /**
@@ -28,7 +28,7 @@ import metasim.core.world.World;
  * before it takes effect, and is harmless in any state.
  */
 public final class Cluster {
-  private final Site site;
+  private final ClusterContext site;
   private final ControlPlane controlPlane;
   private final ClusterImage initialImage;
   private final Targets targets;
@@ -43,11 +43,13 @@ public final class Cluster {
       brokers.add(broker);
     }
     ClusterState initial =
-        ClusterState.settled(brokers.stream().map(Site::addressOf).toList(), initialTopics(world));
+        ClusterState.settled(
+            brokers.stream().map(ClusterContext::addressOf).toList(), initialTopics(world));
     CommittedState committed = new CommittedState(world.probe(), initial);
     this.initialImage = initial.image();
     this.site =
-        new Site(world, brokers, new DataPlane(world), committed, new AdminQueue(committed));
+        new ClusterContext(
+            world, brokers, new DataPlane(world), committed, new AdminQueue(committed));
     this.controlPlane =
         switch (site.spec().profile().mode()) {
           case KRAFT -> new Kraft(site);
@@ -75,7 +77,8 @@ public final class Cluster {
 
   public void play(NodeAction action) {
     if (action instanceof NodeAction.RollingRestart rolling) {
-      new Roll(site, nodeEvents, adminEvents, rolling, targets.nodes(rolling.nodes())).start();
+      new RollingRestarter(site, nodeEvents, adminEvents, rolling, targets.nodes(rolling.nodes()))
+          .start();
     } else {
       nodeEvents.play(action);
     }
@@ -97,21 +100,21 @@ public final class Cluster {
         : targets.nodes(List.of(target)).stream().map(Node::host).toList();
   }
 
-  public Steadiness steadiness() {
+  public ClusterHealth health() {
     if (site.world().network().hasFaults() || !site.dataPlane().isIdle()) {
-      return Steadiness.NONE;
+      return ClusterHealth.NONE;
     }
     ClusterState state = site.committed().state();
     boolean full = site.dataPlane().isFlowing();
     for (Node broker : site.brokers()) {
       if (state.isLive(broker.id())) {
-        if (broker.host().isListening() && !broker.process().isSettled()) {
-          return Steadiness.NONE;
+        if (broker.host().isListening() && !broker.process().isCaughtUp()) {
+          return ClusterHealth.NONE;
         }
         full &= broker.host().isListening();
       }
     }
-    return full ? Steadiness.FULL : Steadiness.PARTIAL;
+    return full ? ClusterHealth.FULL : ClusterHealth.PARTIAL;
   }
 
   /** Call it once, before the first event. They keep a history, so a normal run goes without. */

@@ -1,11 +1,11 @@
 package metasim.core.cluster;
 
 import metasim.core.cluster.control.CommittedState;
+import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.world.Invariant;
 
 /** A partition's leader epoch never falls, and has one leader, who is in the ISR. */
 final class LeaderEpochsOnlyRise implements Invariant {

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
 import metasim.core.kernel.Micros;
@@ -22,13 +22,13 @@ final class NodeEvents {
   /** A reason why an event would do nothing to a node. */
   private record Obstacle(Predicate<Node> applies, String reason) {}
 
-  private final Site site;
+  private final ClusterContext site;
   private final ControlPlane controlPlane;
   private final Targets targets;
   private final Obstacle isDown = new Obstacle(Node::isDown, "it is down");
   private final Obstacle isNoBroker;
 
-  NodeEvents(Site site, ControlPlane controlPlane, Targets targets) {
+  NodeEvents(ClusterContext site, ControlPlane controlPlane, Targets targets) {
     this.site = site;
     this.controlPlane = controlPlane;
     this.targets = targets;

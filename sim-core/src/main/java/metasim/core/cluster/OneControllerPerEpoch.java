@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Node;
-import metasim.core.world.Invariant;
+import metasim.core.kernel.Invariant;
 
 /** No two nodes ever lead the control plane in the same epoch. */
 final class OneControllerPerEpoch implements Invariant {

@@ -11,18 +11,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Node;
 import metasim.core.scenario.Target;
 
 /** Finds the nodes that an event means, and remembers whom each part has hit. */
 final class Targets {
-  private final Site site;
+  private final ClusterContext site;
   private final ControlPlane controlPlane;
   private final Map<Target, Deque<Node>> hits = new HashMap<>();
 
-  Targets(Site site, ControlPlane controlPlane) {
+  Targets(ClusterContext site, ControlPlane controlPlane) {
     this.site = site;
     this.controlPlane = controlPlane;
   }

@@ -4,6 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One partition's name. */
 public record TopicPartition(Topic topic, int partition) {
+  private static final int UNKNOWN = -1;
+
+  /** Where a record belongs before it is given a partition. */
+  public static TopicPartition unpartitioned(Topic topic) {
+    return new TopicPartition(topic, UNKNOWN);
+  }
+
   @Override
   public int hashCode() {
     return topic.index() * 8191 + partition;
@@ -18,6 +25,6 @@ public record TopicPartition(Topic topic, int partition) {
 
   @Override
   public String toString() {
-    return topic + "-" + partition;
+    return partition == UNKNOWN ? topic.name() : topic + "-" + partition;
   }
 }

@@ -4,19 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
 import metasim.core.result.SeriesKind;
-import metasim.core.result.Trigger;
 import metasim.core.scenario.FleetSpec;
 
 /** The figures and series of one fleet. All that it counts goes into the totals too. */
 public final class FleetMeter {
   final Ledger ledger;
   final Tally tally;
-  final CalmSample calmSample;
+  final LatencySample calmSample;
 
   private final String name;
   private final Trace trace;
@@ -25,7 +25,7 @@ public final class FleetMeter {
   private final Timeline.Track records;
   private final Timeline.Track stalledClients;
   private final LatencySeries latencies;
-  private final List<ClientProbe> clients = new ArrayList<>();
+  private final List<ClientMeter> clients = new ArrayList<>();
   private final List<ErrorCount> errors = new ArrayList<>();
 
   /** A storm brings errors by the million, but of few kinds. */
@@ -51,7 +51,7 @@ public final class FleetMeter {
 
   FleetMeter(FleetSpec spec, Ledger ledger, Trace trace) {
     this.name = spec.name();
-    this.calmSample = new CalmSample(spec.rate());
+    this.calmSample = new LatencySample(spec.rate());
     this.ledger = ledger;
     this.trace = trace;
     tally = new Tally(ledger.total.fromUs());
@@ -63,8 +63,8 @@ public final class FleetMeter {
   }
 
   /** One for each client name. A client that restarts keeps its probe. */
-  public ClientProbe newClient(String clientName) {
-    ClientProbe probe = new ClientProbe(clientName, this, trace.follows(clientName) ? trace : null);
+  public ClientMeter newClient(String clientName) {
+    ClientMeter probe = new ClientMeter(clientName, this, trace.follows(clientName) ? trace : null);
     clients.add(probe);
     return probe;
   }
@@ -89,7 +89,7 @@ public final class FleetMeter {
     return name;
   }
 
-  List<ClientProbe> clients() {
+  List<ClientMeter> clients() {
     return clients;
   }
 
@@ -144,7 +144,7 @@ public final class FleetMeter {
     }
     ledger.total.addLatenciesOf(tally);
     Map<Long, Long> recoveredUsByEpisode = new TreeMap<>();
-    for (ClientProbe client : clients) {
+    for (ClientMeter client : clients) {
       for (Span span : client.finish()) {
         stalledClients.addOver(span.fromUs(), span.toUs(), 1);
         tally.stalled(span);

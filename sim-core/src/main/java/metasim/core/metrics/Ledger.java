@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.EnumMap;
 import java.util.Map;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.model.Thresholds;
 import metasim.core.result.Metric;
 import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
-import metasim.core.result.Trigger;
 import metasim.core.scenario.Scenario;
 
 /** The tallies and series that all fleets add to. */

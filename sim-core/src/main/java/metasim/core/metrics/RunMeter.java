@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
@@ -16,7 +17,6 @@ import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
-import metasim.core.result.Trigger;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
 import metasim.core.world.ClusterProbe;
@@ -172,9 +172,9 @@ public final class RunMeter implements ClusterProbe {
     return fleets.stream()
         .flatMap(fleet -> fleet.clients().stream())
         .max(
-            Comparator.comparingLong(ClientProbe::stalledUs)
-                .thenComparingInt(ClientProbe::requests))
-        .map(ClientProbe::name)
+            Comparator.comparingLong(ClientMeter::stalledUs)
+                .thenComparingInt(ClientMeter::requests))
+        .map(ClientMeter::name)
         .orElse("");
   }
 

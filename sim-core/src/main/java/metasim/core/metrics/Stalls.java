@@ -36,7 +36,7 @@ final class Stalls {
   void succeeded(TopicPartition partition, long nowUs) {
     if (!failingSinceUs.isEmpty()) {
       stopFailing(partition, nowUs);
-      stopFailing(ClientProbe.unpartitioned(partition.topic()), nowUs);
+      stopFailing(TopicPartition.unpartitioned(partition.topic()), nowUs);
     }
   }
 

@@ -3,10 +3,10 @@ package metasim.core.metrics;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
-import metasim.core.result.Trigger;
 import org.HdrHistogram.Histogram;
 
 /**

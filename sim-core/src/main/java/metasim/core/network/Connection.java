@@ -156,7 +156,7 @@ public final class Connection {
     sendSyn(SYN_TIMEOUT_US);
   }
 
-  void settle(Server listening) {
+  void startWarm(Server listening) {
     server = listening;
     mutedUntilUs = Micros.LONG_AGO;
     listening.adopt(this);

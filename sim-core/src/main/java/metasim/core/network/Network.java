@@ -43,7 +43,7 @@ public final class Network {
   /** A connection that has been open since before the run, to a host that is listening. */
   public Connection settled(Endpoint client, Host host, Connection.Listener listener) {
     Connection connection = new Connection(this, client, host, listener);
-    connection.settle(requireNonNull(host.server));
+    connection.startWarm(requireNonNull(host.server));
     return connection;
   }
 

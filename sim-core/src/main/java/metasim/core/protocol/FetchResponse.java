@@ -8,5 +8,5 @@ import java.util.List;
  * @param reached for each partition, the offset up to which the answer holds its records; the
  *     records themselves stay in the shared log
  */
-public record FetchResponse(List<PartitionOffset> reached, List<Refusal> refusals)
+public record FetchResponse(List<PartitionOffset> reached, List<PartitionError> refusals)
     implements Response {}

@@ -16,7 +16,7 @@ public sealed interface GroupRequest extends Request {
   String NO_MEMBER = "";
 
   /** The generation of a group that has been running since before time 0. */
-  int SETTLED_GENERATION = 1;
+  int WARM_GENERATION = 1;
 
   String group();
 

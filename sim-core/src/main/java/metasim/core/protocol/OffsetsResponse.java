@@ -3,5 +3,5 @@ package metasim.core.protocol;
 import java.util.List;
 
 /** Each partition has either its high watermark or a refusal. */
-public record OffsetsResponse(List<PartitionOffset> offsets, List<Refusal> refusals)
+public record OffsetsResponse(List<PartitionOffset> offsets, List<PartitionError> refusals)
     implements Response {}

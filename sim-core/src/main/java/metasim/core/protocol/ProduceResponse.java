@@ -5,10 +5,10 @@ import metasim.core.metadata.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Every partition that is not refused was written. */
-public record ProduceResponse(List<Refusal> refusals) implements Response {
+public record ProduceResponse(List<PartitionError> refusals) implements Response {
   public static final ProduceResponse SUCCESS = new ProduceResponse(List.of());
 
-  public @Nullable Refusal refusalOf(TopicPartition partition) {
-    return Refusal.find(refusals, partition);
+  public @Nullable PartitionError refusalOf(TopicPartition partition) {
+    return PartitionError.find(refusals, partition);
   }
 }

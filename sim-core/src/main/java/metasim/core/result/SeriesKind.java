@@ -1,5 +1,7 @@
 package metasim.core.result;
 
+import metasim.core.event.Trigger;
+
 /** What a {@link Series} measures, and what its label names. Rates are per second. */
 public enum SeriesKind {
   /** MetadataRequests sent, background traffic included. One series, labelled "total". */

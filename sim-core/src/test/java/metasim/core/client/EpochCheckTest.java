@@ -10,7 +10,7 @@ import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.network.Host;
-import metasim.core.protocol.Refusal;
+import metasim.core.protocol.PartitionError;
 import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
@@ -44,9 +44,12 @@ class EpochCheckTest {
   void followsAHintOnlyToAHigherEpoch() {
     TopicImage cached = image(1, 5, 5);
     BrokerInfo broker = new BrokerInfo(9, 0, new Host("broker-9"));
-    assertThat(EpochCheck.follow(cached, 0, new Refusal.LeaderHint(broker, 5))).isSameAs(cached);
+    assertThat(EpochCheck.follow(cached, 0, new PartitionError.LeaderHint(broker, 5)))
+        .isSameAs(cached);
     assertThat(
-            EpochCheck.follow(cached, 0, new Refusal.LeaderHint(broker, 6)).partition(0).leader())
+            EpochCheck.follow(cached, 0, new PartitionError.LeaderHint(broker, 6))
+                .partition(0)
+                .leader())
         .isEqualTo(9);
   }
 

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import metasim.core.kernel.Delay;
+import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Scheduler;
@@ -44,7 +45,6 @@ import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
 import metasim.core.world.ClusterProbe;
-import metasim.core.world.Invariant;
 import metasim.core.world.World;
 
 /** A cluster without clients, which checks its invariants after every event. Times are in ms. */

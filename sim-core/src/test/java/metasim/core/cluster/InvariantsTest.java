@@ -9,9 +9,9 @@ import metasim.core.cluster.control.CommittedState;
 import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
+import metasim.core.kernel.Invariant;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
-import metasim.core.world.Invariant;
 import org.junit.jupiter.api.Test;
 
 /** The invariants notice a history that is wrong. */

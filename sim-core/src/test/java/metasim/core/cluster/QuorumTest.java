@@ -83,7 +83,7 @@ class QuorumTest {
               rig.run(1_000).crash(activeController()).run(30_000);
               assertThat(rig.all(CONTROLLER_ELECTED)).hasSize(1);
               assertThat(rig.images()).containsExactly(rig.cluster.initialImage());
-              assertThat(rig.cluster.steadiness()).isEqualTo(Steadiness.FULL);
+              assertThat(rig.cluster.health()).isEqualTo(ClusterHealth.FULL);
             });
   }
 
@@ -110,7 +110,7 @@ class QuorumTest {
   void nothingIsCommittedWithoutAMajorityAndARequestTakesEffectOnceThereIsOne(String version) {
     ClusterRig rig = kraft(version).start(1).crash(controller(2, 3)).play(MOVE_LEADERS).run(20_000);
     assertThat(rig.images()).hasSize(1);
-    assertThat(rig.cluster.steadiness()).as("brokers go on serving").isEqualTo(Steadiness.FULL);
+    assertThat(rig.cluster.health()).as("brokers go on serving").isEqualTo(ClusterHealth.FULL);
 
     rig.restart(controller(2)).run(20_000);
 

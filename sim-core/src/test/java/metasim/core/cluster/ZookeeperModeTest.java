@@ -99,7 +99,7 @@ class ZookeeperModeTest {
 
     assertThat(rig.partitions())
         .allMatch(state -> state.leader() != brokerId && state.isr().size() == 3);
-    assertThat(rig.cluster.steadiness()).isEqualTo(Steadiness.FULL);
+    assertThat(rig.cluster.health()).isEqualTo(ClusterHealth.FULL);
   }
 
   @Test
@@ -111,7 +111,7 @@ class ZookeeperModeTest {
 
     assertThat(rig.liveBrokers()).hasSize(4);
     assertThat(rig.all(CONTROLLER_ELECTED)).hasSize(1);
-    assertThat(rig.cluster.steadiness()).isEqualTo(Steadiness.FULL);
+    assertThat(rig.cluster.health()).isEqualTo(ClusterHealth.FULL);
   }
 
   @Test

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.client.PartitionErrorLog;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metadata.Topic;
@@ -19,7 +21,6 @@ import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
-import metasim.core.result.Trigger;
 import metasim.core.scenario.NetworkAction;
 import metasim.core.scenario.Scenario;
 import org.junit.jupiter.api.Test;
@@ -35,9 +36,9 @@ class RunMeterTest {
           .lasting(30)
           .build();
   private final RunMeter meter = new RunMeter(scenario, clock, null);
-  private final List<ClientProbe> clients =
+  private final List<ClientMeter> clients =
       IntStream.range(0, 4).mapToObj(i -> meter.fleet(0).newClient("app-" + i)).toList();
-  private final ClientProbe client = clients.get(0);
+  private final ClientMeter client = clients.get(0);
 
   @Test
   void peakIsTheBusiestSlidingSecondAfterTheStart() {
@@ -99,7 +100,7 @@ class RunMeterTest {
 
   @Test
   void routingErrorIsTheFirstRefusalOfASeries() {
-    RefusalLog log = new RefusalLog(at(11).client);
+    PartitionErrorLog log = new PartitionErrorLog(at(11).client);
     TopicPartition partition = new TopicPartition(TOPIC, 0);
     log.refused(Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
     log.refused(Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);

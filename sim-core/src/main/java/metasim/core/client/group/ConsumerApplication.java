@@ -17,9 +17,9 @@ public final class ConsumerApplication implements Client {
   }
 
   @Override
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     consumer = library.get();
-    consumer.settle(image);
+    consumer.startWarm(image);
   }
 
   @Override

@@ -5,7 +5,7 @@ import metasim.core.metadata.ClusterImage;
 /** One consumer object of some library, from its construction to its closing. */
 public interface ConsumerClient {
   /** Has been a member since before time 0, with this image cached and its connections open. */
-  void settle(ClusterImage image);
+  void startWarm(ClusterImage image);
 
   /** Starts cold, knowing only its bootstrap servers. */
   void start();

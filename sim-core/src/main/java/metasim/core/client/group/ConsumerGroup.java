@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import metasim.core.event.ClientProbe;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.protocol.Assignment;
+import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
 import metasim.core.protocol.Subscription;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.GroupLog;
 import metasim.core.world.World;
 
 /**

@@ -31,8 +31,8 @@ public final class GroupMember {
   private int generation = NO_GENERATION;
   private List<TopicPartition> partitions = List.of();
 
-  /** What this member dealt out as the group's leader; else none. */
-  private Assignment dealt = Assignment.NONE;
+  /** What this member groupAssignment out as the group's leader; else none. */
+  private Assignment groupAssignment = Assignment.NONE;
 
   private boolean rejoinNeeded = true;
   private boolean joining;
@@ -46,12 +46,12 @@ public final class GroupMember {
   }
 
   /** Has been a member since before time 0. Its {@link #partitions} are all at offset 0. */
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     Subscription settled = group.settledMember(context.index(), image);
     topics = settled.topics();
     memberId = settled.memberId();
-    generation = GroupRequest.SETTLED_GENERATION;
-    dealt = context.index() == 0 ? group.settledAssignment() : Assignment.NONE;
+    generation = GroupRequest.WARM_GENERATION;
+    groupAssignment = context.index() == 0 ? group.settledAssignment() : Assignment.NONE;
     rejoinNeeded = false;
     take(group.settledAssignment().of(memberId));
   }
@@ -66,14 +66,14 @@ public final class GroupMember {
 
   /** Call it after each refresh. Only the group's leader reacts, and only to partition counts. */
   public void checkMetadata() {
-    if (!joining && !dealt.fits(link::partitionCount)) {
+    if (!joining && !groupAssignment.fits(link::partitionCount)) {
       requestRejoin("the number of partitions has changed");
     }
   }
 
   /** The other members' topics too, if this one leads the group; else none. */
   public List<Topic> groupTopics() {
-    return dealt.topics();
+    return groupAssignment.topics();
   }
 
   /** Those of the last completed join. */
@@ -176,7 +176,7 @@ public final class GroupMember {
   }
 
   private void assignAndSync(List<Subscription> members, Consumer<ErrorCode> onDone) {
-    dealt = Assignment.NONE;
+    groupAssignment = Assignment.NONE;
     if (members.isEmpty()) {
       sendSync(onDone);
       return;
@@ -184,14 +184,14 @@ public final class GroupMember {
     link.prepareToAssign(
         members.stream().flatMap(member -> member.topics().stream()).distinct().toList(),
         () -> {
-          dealt = Assignment.range(members, link::partitionCount);
+          groupAssignment = Assignment.range(members, link::partitionCount);
           sendSync(onDone);
         });
   }
 
   private void sendSync(Consumer<ErrorCode> onDone) {
     send(
-        new GroupRequest.Sync(groupName, memberId, generation, dealt),
+        new GroupRequest.Sync(groupName, memberId, generation, groupAssignment),
         response -> {
           if (response instanceof GroupResponse.Synced synced) {
             take(synced.partitions());

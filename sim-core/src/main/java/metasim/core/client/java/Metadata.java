@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import metasim.core.client.ClientContext;
 import metasim.core.client.EpochCheck;
+import metasim.core.event.Trigger;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.BrokerList;
 import metasim.core.metadata.ClusterImage;
@@ -20,8 +21,7 @@ import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
-import metasim.core.protocol.Refusal;
-import metasim.core.result.Trigger;
+import metasim.core.protocol.PartitionError;
 import metasim.core.settings.ClientTrait;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +74,7 @@ public final class Metadata {
     if (route == null) {
       route = new TopicRoute(topic);
       routes.put(topic, route);
-      schedule.askForNewTopics();
+      schedule.requestUpdateForNewTopics();
     }
     return route;
   }
@@ -86,24 +86,24 @@ public final class Metadata {
   }
 
   /** Asks for a full refresh, as {@code requestUpdate} does. It happens in a later poll. */
-  public void ask(Trigger trigger) {
-    schedule.ask(trigger);
+  public void requestUpdate(Trigger trigger) {
+    schedule.requestUpdate(trigger);
   }
 
   /** Asks because a broker refused a request as wrongly routed. */
-  public void askAfterRefusal() {
+  public void requestUpdateAfterRefusal() {
     // A client that sees versions has asked already if the broker knew more than it does.
     if (!config.followsMetadataVersion()) {
-      schedule.ask(Trigger.ERROR);
+      schedule.requestUpdate(Trigger.ERROR);
     }
   }
 
   /** Asks for a topic that a caller is waiting for. */
-  public void askFor(TopicRoute route) {
+  public void requestUpdateFor(TopicRoute route) {
     if (route.isNew) {
-      schedule.askForNewTopics();
+      schedule.requestUpdateForNewTopics();
     } else {
-      schedule.ask(Trigger.MISSING);
+      schedule.requestUpdate(Trigger.MISSING);
     }
   }
 
@@ -112,8 +112,8 @@ public final class Metadata {
   }
 
   /** Takes in the leader that a refusal names, if this version does that. It is no refresh. */
-  public void followHint(Refusal refusal) {
-    Refusal.LeaderHint hint = refusal.hint();
+  public void followHint(PartitionError refusal) {
+    PartitionError.LeaderHint hint = refusal.hint();
     TopicRoute route = routes.get(refusal.partition().topic());
     if (hint == null
         || route == null
@@ -132,7 +132,7 @@ public final class Metadata {
   }
 
   /** As after a periodic refresh at a random time within the last {@code metadata.max.age.ms}. */
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     brokers = image.brokers();
     imageVersion = image.version();
     if (interest.pattern() == null) {
@@ -140,7 +140,7 @@ public final class Metadata {
     } else {
       trackMatches(image);
     }
-    schedule.settle(
+    schedule.startWarm(
         context.world().random(context.endpoint().name(), "refresh phase").nextDouble());
     for (TopicRoute route : routes.values()) {
       route.isNew = false;
@@ -162,7 +162,7 @@ public final class Metadata {
   void bootstrap() {
     brokers = BrokerList.EMPTY;
     routes.values().forEach(route -> route.image = null);
-    schedule.ask(Trigger.START);
+    schedule.requestUpdate(Trigger.START);
   }
 
   boolean isPartialRequestEnough() {
@@ -241,7 +241,7 @@ public final class Metadata {
   // One leaderless partition keeps every client of the topic asking, even those that never use it.
   private void askAgainIfIncomplete(@Nullable TopicImage answer) {
     if (answer == null || answer.leaderlessPartitions() > 0) {
-      schedule.ask(Trigger.MISSING);
+      schedule.requestUpdate(Trigger.MISSING);
     }
   }
 

@@ -2,11 +2,11 @@ package metasim.core.client.java;
 
 import metasim.core.client.Call;
 import metasim.core.client.Channel;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,7 @@ final class MetadataUpdater {
     long nowUs = client.context().nowUs();
     dueButUnsent = false;
     if (nowUs - tryingSinceUs > client.config().rebootstrapTriggerUs()) {
-      nodes.listed().forEach(node -> node.disconnect(Channel.Loss.CLOSED));
+      nodes.listed().forEach(node -> node.disconnect(Channel.DisconnectReason.CLOSED));
       rebootstrap("no refresh has succeeded for too long");
     }
     if (!isWanted()) {
@@ -79,14 +79,14 @@ final class MetadataUpdater {
     if (isWanted() && schedule.drawAllowedUs() <= client.context().nowUs()) {
       schedule.failed();
     }
-    schedule.ask(Trigger.DISCONNECT);
+    schedule.requestUpdate(Trigger.DISCONNECT);
   }
 
   /** The what-if: a broker that shows a newer version is asked for it at once. */
   void handleVersion(NodeChannel node, long version) {
     if (version > metadata.imageVersion()) {
       betterInformed = node;
-      schedule.ask(Trigger.ERROR);
+      schedule.requestUpdate(Trigger.ERROR);
       schedule.skipBackoff();
     }
   }

@@ -68,14 +68,14 @@ public final class NetworkClient {
   }
 
   /** Gives the node a connection that has been open since before the run. */
-  public void settle(NodeChannel node, BrokerInfo broker) {
-    settle(node, broker, 0);
+  public void startWarm(NodeChannel node, BrokerInfo broker) {
+    startWarm(node, broker, 0);
   }
 
   /** The same, for one that has been idle for so long. */
-  public void settle(NodeChannel node, BrokerInfo broker, long idleUs) {
+  public void startWarm(NodeChannel node, BrokerInfo broker, long idleUs) {
     if (node.isDisconnected()) {
-      node.settle(broker.host());
+      node.startWarm(broker.host());
       node.backdate(idleUs);
       nodes.noteSettled(node, broker);
       noteDeadline(config.maxIdleUs() - idleUs);
@@ -148,7 +148,7 @@ public final class NetworkClient {
     closed = true;
     nearPoll.cancel();
     quietPoll.cancel();
-    nodes.forEach(node -> node.disconnect(Channel.Loss.CLOSED));
+    nodes.forEach(node -> node.disconnect(Channel.DisconnectReason.CLOSED));
   }
 
   public boolean isClosed() {

@@ -2,8 +2,8 @@ package metasim.core.client.java;
 
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.network.Host;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ResponseHeader;
@@ -95,12 +95,12 @@ public final class NodeChannel extends Channel {
     }
     if (state() == State.CONNECTING) {
       context().probe().error(ClientFailure.SETUP_TIMEOUT);
-      disconnect(Loss.SETUP_TIMEOUT);
+      disconnect(DisconnectReason.SETUP_TIMEOUT);
     } else if (isReady() && idleDeadlineUs() <= nowUs) {
-      disconnect(Loss.IDLE);
+      disconnect(DisconnectReason.IDLE);
     } else {
       context().probe().error(ClientFailure.REQUEST_TIMEOUT);
-      disconnect(Loss.REQUEST_TIMEOUT);
+      disconnect(DisconnectReason.REQUEST_TIMEOUT);
     }
   }
 
@@ -118,7 +118,7 @@ public final class NodeChannel extends Channel {
   }
 
   @Override
-  protected void onDisconnected(Loss loss, State before) {
+  protected void onDisconnected(DisconnectReason loss, State before) {
     if (before == State.READY) {
       client.nodes().noteState(this);
     }
@@ -128,7 +128,7 @@ public final class NodeChannel extends Channel {
     if (context().probe().isTraced()) {
       context().probe().trace("%s: %s; may reconnect in %s", this, loss, ClientProbe.time(limitUs));
     }
-    if (loss != Loss.CLOSED) {
+    if (loss != DisconnectReason.CLOSED) {
       client.updater().handleServerDisconnect();
     }
   }

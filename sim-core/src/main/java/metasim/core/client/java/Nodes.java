@@ -35,7 +35,7 @@ final class Nodes {
       node = new NodeChannel(client, broker.id(), broker.host());
       byBrokerIndex[broker.index()] = node;
       if (isReady(broker)) {
-        node.settle(broker.host());
+        node.startWarm(broker.host());
       }
     }
     node.setAddress(broker.host());

@@ -1,10 +1,10 @@
 package metasim.core.client.java;
 
 import metasim.core.client.ExponentialBackoff;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,20 +30,20 @@ final class RefreshSchedule {
     this.jitter = jitter;
   }
 
-  void settle(double phase) {
+  void startWarm(double phase) {
     succeeded(requestVersion, false);
     answersWithoutNews = 0;
     lastSuccessUs = clock.nowUs() - (long) (phase * config.maxAgeUs());
     lastRefreshUs = lastSuccessUs;
   }
 
-  void ask(Trigger reason) {
+  void requestUpdate(Trigger reason) {
     needFull = true;
     blame(reason);
   }
 
   /** The one ask that skips the backoff. */
-  void askForNewTopics() {
+  void requestUpdateForNewTopics() {
     needPartial = true;
     requestVersion++;
     skipBackoff();

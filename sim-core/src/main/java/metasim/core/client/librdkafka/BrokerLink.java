@@ -8,13 +8,13 @@ import java.util.Deque;
 import java.util.List;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.network.Host;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,14 +118,14 @@ final class BrokerLink extends Channel {
     blocked = held;
   }
 
-  void settle() {
+  void startWarm() {
     settleIdleFor(0);
   }
 
   void settleIdleFor(long idleUs) {
     if (!isReady()) {
       tried = true;
-      settle(requireNonNull(host));
+      startWarm(requireNonNull(host));
       backdate(idleUs);
       watchIdleness();
     }
@@ -175,7 +175,7 @@ final class BrokerLink extends Channel {
   void moveTo(Host address) {
     if (host != address) {
       host = address;
-      disconnect(Loss.CLOSED);
+      disconnect(DisconnectReason.CLOSED);
     }
   }
 
@@ -186,7 +186,7 @@ final class BrokerLink extends Channel {
     if (dialler != null) {
       dialler.timer.cancel();
     }
-    disconnect(Loss.CLOSED);
+    disconnect(DisconnectReason.CLOSED);
   }
 
   /** The exchanges that are neither answered nor given up, oldest first. */
@@ -208,7 +208,7 @@ final class BrokerLink extends Channel {
     for (Exchange exchange : exchanges()) {
       if (exchange.deadlineUs() <= handle.nowUs()) {
         timeouts++;
-        exchange.onFailure(Loss.REQUEST_TIMEOUT);
+        exchange.onFailure(DisconnectReason.REQUEST_TIMEOUT);
       } else {
         handle.scanBy(exchange.deadlineUs());
       }
@@ -217,9 +217,9 @@ final class BrokerLink extends Channel {
       return;
     }
     if (timeouts >= handle.config.timeoutsMax) {
-      disconnect(Loss.REQUEST_TIMEOUT);
+      disconnect(DisconnectReason.REQUEST_TIMEOUT);
     } else if (idleDeadlineUs() <= handle.nowUs()) {
-      disconnect(Loss.IDLE);
+      disconnect(DisconnectReason.IDLE);
     } else {
       handle.scanBy(idleDeadlineUs());
     }
@@ -244,24 +244,26 @@ final class BrokerLink extends Channel {
   }
 
   @Override
-  protected void onDisconnected(Loss loss, State before) {
+  protected void onDisconnected(DisconnectReason loss, State before) {
     if (retired) {
       return;
     }
     handle.probe().trace("%s: %s", this, loss);
-    if (loss == Loss.REQUEST_TIMEOUT || loss == Loss.SETUP_TIMEOUT) {
+    if (loss == DisconnectReason.REQUEST_TIMEOUT || loss == DisconnectReason.SETUP_TIMEOUT) {
       handle.probe().error(Api.CONNECTION, ErrorCode.REQUEST_TIMED_OUT);
     }
     timeouts = 0;
     dialler().timer.cancel();
-    if (before != State.READY && loss != Loss.SETUP_TIMEOUT) {
+    if (before != State.READY && loss != DisconnectReason.SETUP_TIMEOUT) {
       // Having run out of addresses, it advances the backoff a second time: gaps grow fourfold.
       advanceBackoff();
     }
     if (waiters != null || !handle.config.sparse) {
       dial();
     }
-    boolean planned = loss == Loss.CLOSED || (before == State.READY && loss != Loss.RESET);
+    boolean planned =
+        loss == DisconnectReason.CLOSED
+            || (before == State.READY && loss != DisconnectReason.RESET);
     if (source != Source.COORDINATOR
         && !(planned && handle.config.has(Trait.ALL_DOWN_NEEDS_FRESH_FAILURES))) {
       reportedDown = true;
@@ -307,7 +309,8 @@ final class BrokerLink extends Channel {
       boolean apiVersionsLate =
           state() == State.CHECKING_API_VERSIONS
               && handle.nowUs() >= stateSinceUs() + handle.config.apiVersionsTimeoutUs;
-      disconnect(apiVersionsLate ? Loss.REQUEST_TIMEOUT : Loss.SETUP_TIMEOUT);
+      disconnect(
+          apiVersionsLate ? DisconnectReason.REQUEST_TIMEOUT : DisconnectReason.SETUP_TIMEOUT);
     }
   }
 

@@ -26,17 +26,17 @@ final class Brokers {
     connectAnyAgain = handle.context.clock().timer(this::connectAny);
   }
 
-  void settle(BrokerList brokers) {
+  void startWarm(BrokerList brokers) {
     listed = brokers;
     if (!handle.config.sparse) {
-      all().forEach(BrokerLink::settle);
+      all().forEach(BrokerLink::startWarm);
     }
   }
 
   /** A settled client that needs no broker in particular still keeps one connection. */
   void settleAny() {
     if (listed.size() > 0 && !isAnyUp()) {
-      link(handle.context.jitter().pick(listed.all())).settle();
+      link(handle.context.jitter().pick(listed.all())).startWarm();
     }
   }
 

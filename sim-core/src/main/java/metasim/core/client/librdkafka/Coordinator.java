@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.client.group.CoordinatorLink;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.BrokerInfo;
@@ -13,7 +14,6 @@ import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +41,9 @@ final class Coordinator implements CoordinatorLink {
     nextQuery = handle.context.clock().timer(this::query);
   }
 
-  void settle(BrokerInfo broker) {
+  void startWarm(BrokerInfo broker) {
     link = linkTo(broker);
-    link.settle();
+    link.startWarm();
     wasUp = true;
     queriedUs = (long) (-handle.context.jitter().nextDouble() * config.coordinatorQueryIntervalUs);
   }

@@ -20,7 +20,7 @@ abstract class Exchange extends Call {
       long timeoutUs,
       Class<R> type,
       Consumer<R> onAnswer,
-      Consumer<Channel.Loss> onLoss) {
+      Consumer<Channel.DisconnectReason> onLoss) {
     return new Exchange(request, timeoutUs) {
       @Override
       void answered(Response response) {
@@ -28,7 +28,7 @@ abstract class Exchange extends Call {
       }
 
       @Override
-      void failed(Channel.Loss loss) {
+      void failed(Channel.DisconnectReason loss) {
         onLoss.accept(loss);
       }
     };
@@ -36,7 +36,7 @@ abstract class Exchange extends Call {
 
   abstract void answered(Response response);
 
-  abstract void failed(Channel.Loss loss);
+  abstract void failed(Channel.DisconnectReason loss);
 
   final boolean isOver() {
     return over;
@@ -51,7 +51,7 @@ abstract class Exchange extends Call {
   }
 
   @Override
-  protected final void onFailure(Channel.Loss loss) {
+  protected final void onFailure(Channel.DisconnectReason loss) {
     if (!over) {
       over = true;
       failed(loss);
@@ -59,8 +59,8 @@ abstract class Exchange extends Call {
   }
 
   /** Kafka's name for what librdkafka calls _TIMED_OUT and _TRANSPORT. */
-  static ErrorCode errorOf(Channel.Loss loss) {
-    return loss == Channel.Loss.REQUEST_TIMEOUT
+  static ErrorCode errorOf(Channel.DisconnectReason loss) {
+    return loss == Channel.DisconnectReason.REQUEST_TIMEOUT
         ? ErrorCode.REQUEST_TIMED_OUT
         : ErrorCode.NETWORK_EXCEPTION;
   }

@@ -2,17 +2,17 @@ package metasim.core.client.librdkafka;
 
 import java.util.ArrayList;
 import java.util.List;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
 import metasim.core.protocol.OffsetsRequest;
 import metasim.core.protocol.OffsetsResponse;
-import metasim.core.protocol.Refusal;
-import metasim.core.result.Trigger;
+import metasim.core.protocol.PartitionError;
 
 /**
  * What one broker's thread does for a consumer: one Fetch at a time, and a request of its own for
@@ -123,7 +123,7 @@ final class FetchLoop implements Runnable {
     link.setBlocked(out && fetcher.config.fetchWaitUs >= BLOCKING_WAIT_US_MIN);
   }
 
-  private void refused(Refusal refusal) {
+  private void refused(PartitionError refusal) {
     fetcher.refusals.refused(Api.FETCH, refusal.partition(), refusal.error());
     Position position = fetcher.position(refusal.partition());
     if (position == null || position.leader != link || position.state != Position.State.ACTIVE) {

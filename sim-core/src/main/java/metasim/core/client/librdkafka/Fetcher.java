@@ -6,10 +6,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.RefusalLog;
 import metasim.core.protocol.PartitionOffset;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Fetcher {
   final Handle handle;
   final ConsumerConfig config;
-  final RefusalLog refusals;
+  final PartitionErrorLog refusals;
   private final ConsumerGroup group;
   private final Runnable onRecords;
   private final Map<TopicPartition, Position> positions = new LinkedHashMap<>();
@@ -28,7 +28,7 @@ final class Fetcher {
     this.config = config;
     this.group = group;
     this.onRecords = onRecords;
-    refusals = new RefusalLog(handle.probe());
+    refusals = new PartitionErrorLog(handle.probe());
   }
 
   void assign(List<TopicPartition> partitions) {
@@ -41,13 +41,13 @@ final class Fetcher {
   }
 
   /** Has been reading these since before the run, and has reached the end of each. */
-  void settle(List<TopicPartition> partitions) {
+  void startWarm(List<TopicPartition> partitions) {
     assign(partitions);
     for (Position position : positions.values()) {
       position.state = Position.State.ACTIVE;
       position.hasOffsetEpoch = true;
     }
-    loops.keySet().forEach(BrokerLink::settle);
+    loops.keySet().forEach(BrokerLink::startWarm);
   }
 
   boolean isIdle() {

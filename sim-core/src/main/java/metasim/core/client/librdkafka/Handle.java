@@ -1,10 +1,10 @@
 package metasim.core.client.librdkafka;
 
 import metasim.core.client.ClientContext;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.metrics.ClientProbe;
 
 /**
  * One client instance ({@code rd_kafka_t}): its brokers, its metadata and its scan.
@@ -50,10 +50,10 @@ final class Handle {
     refresher = new Refresher(this);
   }
 
-  void settle(ClusterImage image) {
+  void startWarm(ClusterImage image) {
     scanPhaseUs = (long) (context.jitter().nextDouble() * SCAN_INTERVAL_US);
-    brokers.settle(image.brokers());
-    metadata.settle(image);
+    brokers.startWarm(image.brokers());
+    metadata.startWarm(image);
     scanSoon();
   }
 

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import metasim.core.client.EpochCheck;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerList;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
-import metasim.core.protocol.Refusal;
-import metasim.core.result.Trigger;
+import metasim.core.protocol.PartitionError;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -123,7 +123,7 @@ final class KnownTopic {
     leaderUnavailable = true;
   }
 
-  void settle(TopicImage known, long untilUs) {
+  void startWarm(TopicImage known, long untilUs) {
     image = known;
     cachedUntilUs = untilUs;
     everAnswered = true;
@@ -164,7 +164,7 @@ final class KnownTopic {
   }
 
   /** KIP-951. The whole topic is then taken from the cache again, as if it were an answer. */
-  void follow(int partition, Refusal.LeaderHint hint, BrokerList brokers) {
+  void follow(int partition, PartitionError.LeaderHint hint, BrokerList brokers) {
     if (image != null
         && partition < image.partitionCount()
         && hint.leaderEpoch() >= image.partition(partition).leaderEpoch()) {

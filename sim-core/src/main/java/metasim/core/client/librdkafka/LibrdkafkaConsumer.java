@@ -15,8 +15,8 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.GroupLog;
 import metasim.core.world.World;
 
 /**
@@ -67,13 +67,13 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   }
 
   @Override
-  public void settle(ClusterImage image) {
-    member.settle(image);
+  public void startWarm(ClusterImage image) {
+    member.startWarm(image);
     member.groupTopics().forEach(handle.metadata::known);
-    handle.settle(image);
-    fetcher.settle(member.partitions());
+    handle.startWarm(image);
+    fetcher.startWarm(member.partitions());
     handle.brokers.settleAny();
-    group.settledCoordinator(image).ifPresent(coordinator::settle);
+    group.settledCoordinator(image).ifPresent(coordinator::startWarm);
     partitionCounts = countPartitions();
     RandomStream phases =
         handle.context.world().random(handle.context.endpoint().name(), "consumer phases");

@@ -11,16 +11,15 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Idleness;
+import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.Producer;
-import metasim.core.client.Sleeper;
+import metasim.core.client.Skippable;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
-import metasim.core.metrics.RefusalLog;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
@@ -29,7 +28,7 @@ import metasim.core.scenario.FleetSpec;
  * librdkafka's producer. It never blocks: a record waits in its queue for a topic, a leader or a
  * connection, and fails if the queue is full.
  */
-public final class LibrdkafkaProducer implements Producer, Sleeper, Handle.Owner {
+public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Owner {
   static final String MESSAGE_TIMED_OUT = "message.timeout.ms has passed";
   private static final String UNKNOWN_TOPIC = "the topic or partition does not exist";
 
@@ -38,7 +37,7 @@ public final class LibrdkafkaProducer implements Producer, Sleeper, Handle.Owner
 
   final ProducerConfig config;
   final Handle handle;
-  final RefusalLog refusals;
+  final PartitionErrorLog refusals;
   private final Partitioner partitioner;
   private final Map<TopicPartition, PartitionQueue> queues = new LinkedHashMap<>(2);
   private List<Unassigned> unassigned = new ArrayList<>(0);
@@ -49,7 +48,7 @@ public final class LibrdkafkaProducer implements Producer, Sleeper, Handle.Owner
   private LibrdkafkaProducer(ClientContext context, ProducerConfig config) {
     this.config = config;
     handle = new Handle(context, config.handle, this);
-    refusals = new RefusalLog(context.probe());
+    refusals = new PartitionErrorLog(context.probe());
     partitioner = new Partitioner(handle, config.stickyUs);
   }
 
@@ -59,9 +58,9 @@ public final class LibrdkafkaProducer implements Producer, Sleeper, Handle.Owner
   }
 
   @Override
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     hasId = true;
-    handle.settle(image);
+    handle.startWarm(image);
     handle.context.topics().forEach(handle.metadata::open);
     List<BrokerLink> leaders = leaders();
     long limitUs = Math.min(idleLimitUs(), Idleness.brokerLimitUs(handle.context.world()));
@@ -247,7 +246,7 @@ public final class LibrdkafkaProducer implements Producer, Sleeper, Handle.Owner
   }
 
   private RecordBatch alone(Topic topic, long dueUs) {
-    return new RecordBatch(ClientProbe.unpartitioned(topic), dueUs, config.recordBytes);
+    return new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, config.recordBytes);
   }
 
   private void release(int records) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.client.EpochCheck;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
@@ -17,8 +18,7 @@ import metasim.core.model.ClientModel;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.MetadataResponse;
-import metasim.core.protocol.Refusal;
-import metasim.core.result.Trigger;
+import metasim.core.protocol.PartitionError;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +53,7 @@ final class Metadata {
     handle.context.topics().forEach(this::known);
   }
 
-  void settle(ClusterImage image) {
+  void startWarm(ClusterImage image) {
     HandleConfig config = handle.config;
     double left = 1 - handle.context.jitter().nextDouble();
     long ageUs = (long) ((1 - left) * Math.min(config.refreshIntervalUs, config.cacheLifetimeUs));
@@ -61,7 +61,7 @@ final class Metadata {
     for (KnownTopic known : topics.values()) {
       TopicImage found = image.topic(known.topic());
       if (found != null) {
-        known.settle(found, untilUs);
+        known.startWarm(found, untilUs);
       }
     }
     allTopicsCachedUntilUs = untilUs;
@@ -117,7 +117,7 @@ final class Metadata {
   }
 
   /** A request for the partition has failed in a way that casts doubt on its leader. */
-  void onLeaderError(TopicPartition partition, Refusal.@Nullable LeaderHint hint) {
+  void onLeaderError(TopicPartition partition, PartitionError.@Nullable LeaderHint hint) {
     KnownTopic known = known(partition.topic());
     known.markLeaderUnavailable();
     fastQuery.hasten();

@@ -3,16 +3,16 @@ package metasim.core.client.librdkafka;
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.client.Channel;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.protocol.Refusal;
 import metasim.core.protocol.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -226,7 +226,7 @@ final class PartitionQueue implements Runnable {
 
     @Override
     void answered(Response response) {
-      Refusal refusal = ((ProduceResponse) response).refusalOf(partition);
+      PartitionError refusal = ((ProduceResponse) response).refusalOf(partition);
       if (refusal == null) {
         producer.refusals.served(partition);
         onWritten();
@@ -243,10 +243,10 @@ final class PartitionQueue implements Runnable {
     }
 
     @Override
-    void failed(Channel.Loss loss) {
+    void failed(Channel.DisconnectReason loss) {
       producer.handle.probe().error(Api.PRODUCE, errorOf(loss));
       retry(errorOf(loss), !leader.isRetired());
-      if (loss != Channel.Loss.REQUEST_TIMEOUT) {
+      if (loss != Channel.DisconnectReason.REQUEST_TIMEOUT) {
         producer.handle.metadata.onLeaderError(partition, null);
       }
     }

@@ -1,8 +1,8 @@
 package metasim.core.client.librdkafka;
 
 import java.util.List;
+import metasim.core.event.Trigger;
 import metasim.core.protocol.MetadataRequest;
-import metasim.core.result.Trigger;
 
 /**
  * One MetadataRequest.

@@ -1,8 +1,8 @@
 package metasim.core.client.librdkafka;
 
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
 import metasim.core.protocol.MetadataResponse;
-import metasim.core.result.Trigger;
 
 /** Sends refreshes, tries them again, and goes back to bootstrapping if none is answered. */
 final class Refresher {

@@ -17,31 +17,31 @@ import metasim.core.scenario.FleetSpec;
  */
 public final class PerConnectionClient implements Producer {
   private final ClientContext context;
-  private final List<Lane> lanes;
+  private final List<ConnectionClient> lanes;
   private int nextLane;
 
-  private PerConnectionClient(ClientContext context, LaneConfig config) {
+  private PerConnectionClient(ClientContext context, ConnectionConfig config) {
     this.context = context;
     lanes =
-        Stream.generate(() -> new Lane(context, config))
+        Stream.generate(() -> new ConnectionClient(context, config))
             .limit(context.fleet().connections())
             .toList();
   }
 
   public static Function<ClientContext, Producer> factory(FleetSpec fleet, Model model) {
-    LaneConfig config = LaneConfig.of(fleet, model);
+    ConnectionConfig config = ConnectionConfig.of(fleet, model);
     return context -> new PerConnectionClient(context, config);
   }
 
   @Override
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     RandomStream phases = context.world().random(context.endpoint().name(), "refresh phase");
-    lanes.forEach(lane -> lane.settle(image, phases.nextDouble()));
+    lanes.forEach(lane -> lane.startWarm(image, phases.nextDouble()));
   }
 
   @Override
   public void start() {
-    lanes.forEach(Lane::start);
+    lanes.forEach(ConnectionClient::start);
   }
 
   @Override
@@ -55,16 +55,16 @@ public final class PerConnectionClient implements Producer {
 
   @Override
   public void close() {
-    lanes.forEach(Lane::close);
+    lanes.forEach(ConnectionClient::close);
   }
 
   @Override
   public boolean isClosed() {
-    return lanes.stream().allMatch(Lane::isClosed);
+    return lanes.stream().allMatch(ConnectionClient::isClosed);
   }
 
   @Override
   public void reportPending() {
-    lanes.forEach(Lane::reportPending);
+    lanes.forEach(ConnectionClient::reportPending);
   }
 }

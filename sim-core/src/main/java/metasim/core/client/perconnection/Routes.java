@@ -6,6 +6,8 @@ import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.client.EpochCheck;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.BrokerList;
@@ -13,12 +15,10 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.network.Host;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
 import metasim.core.protocol.Response;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Routes {
   private final ClientContext context;
-  private final LaneConfig config;
+  private final ConnectionConfig config;
   private final Runnable onRefreshed;
   private final Socket socket;
   private final Timer nextRefresh;
@@ -40,7 +40,7 @@ final class Routes {
   private boolean asking;
   private int failures;
 
-  Routes(ClientContext context, LaneConfig config, Runnable onRefreshed) {
+  Routes(ClientContext context, ConnectionConfig config, Runnable onRefreshed) {
     this.context = context;
     this.config = config;
     this.onRefreshed = onRefreshed;
@@ -50,7 +50,7 @@ final class Routes {
   }
 
   /** The last refresh lies {@code phase} of the max age in the past. */
-  void settle(ClusterImage image, double phase) {
+  void startWarm(ClusterImage image, double phase) {
     takeIn(image);
     nextRefresh.setAfter((long) ((1 - phase) * config.maxAgeUs()));
   }
@@ -61,7 +61,7 @@ final class Routes {
   }
 
   void close() {
-    socket.disconnect(Channel.Loss.CLOSED);
+    socket.disconnect(Channel.DisconnectReason.CLOSED);
     nextRefresh.cancel();
   }
 
@@ -133,7 +133,7 @@ final class Routes {
           }
 
           @Override
-          protected void onFailure(Channel.Loss loss) {
+          protected void onFailure(Channel.DisconnectReason loss) {
             finishRefresh();
             provoke(Trigger.DISCONNECT);
             failures++;
@@ -149,7 +149,7 @@ final class Routes {
   private void finishRefresh() {
     asking = false;
     trigger = Trigger.MAX_AGE;
-    socket.disconnect(Channel.Loss.CLOSED);
+    socket.disconnect(Channel.DisconnectReason.CLOSED);
   }
 
   private void takeIn(ClusterImage image) {

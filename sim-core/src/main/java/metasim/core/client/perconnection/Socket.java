@@ -14,13 +14,13 @@ import metasim.core.protocol.ResponseHeader;
  */
 final class Socket extends Channel {
   private final ClientContext context;
-  private final LaneConfig config;
+  private final ConnectionConfig config;
   private final Runnable onOpened;
   private final Timer timeout;
   private final Deque<Call> unsent = new ArrayDeque<>(1);
   private long brokerVersion;
 
-  Socket(ClientContext context, LaneConfig config, Runnable onOpened) {
+  Socket(ClientContext context, ConnectionConfig config, Runnable onOpened) {
     this.onOpened = onOpened;
     this.context = context;
     this.config = config;
@@ -60,7 +60,7 @@ final class Socket extends Channel {
   }
 
   @Override
-  protected void onDisconnected(Loss loss, State before) {
+  protected void onDisconnected(DisconnectReason loss, State before) {
     timeout.cancel();
     for (int left = unsent.size(); left > 0; left--) {
       failUnsent(unsent.remove(), loss);
@@ -76,7 +76,7 @@ final class Socket extends Channel {
     if (isReady() && callDeadlineUs() > context.nowUs()) {
       timeout.setAt(callDeadlineUs());
     } else {
-      disconnect(isReady() ? Loss.REQUEST_TIMEOUT : Loss.SETUP_TIMEOUT);
+      disconnect(isReady() ? DisconnectReason.REQUEST_TIMEOUT : DisconnectReason.SETUP_TIMEOUT);
     }
   }
 }

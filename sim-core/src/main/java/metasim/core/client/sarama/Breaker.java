@@ -2,8 +2,8 @@ package metasim.core.client.sarama;
 
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
-import metasim.core.metrics.ClientProbe;
 
 /**
  * The circuit breaker around each topic's and each partition's lookups. Three failures, each within

@@ -63,9 +63,9 @@ final class BrokerLink extends Channel {
     return producer;
   }
 
-  void settle() {
+  void startWarm() {
     if (!isReady()) {
-      settle(requireNonNull(host));
+      startWarm(requireNonNull(host));
       brokers.onOpened(this);
     }
   }
@@ -129,7 +129,10 @@ final class BrokerLink extends Channel {
 
   void timeOut() {
     context().probe().error(Api.CONNECTION, ErrorCode.REQUEST_TIMED_OUT);
-    disconnect(state() == State.CONNECTING ? Loss.SETUP_TIMEOUT : Loss.REQUEST_TIMEOUT);
+    disconnect(
+        state() == State.CONNECTING
+            ? DisconnectReason.SETUP_TIMEOUT
+            : DisconnectReason.REQUEST_TIMEOUT);
     afterNetworkEvent();
   }
 
@@ -150,7 +153,7 @@ final class BrokerLink extends Channel {
   }
 
   @Override
-  protected void onDisconnected(Loss loss, State before) {
+  protected void onDisconnected(DisconnectReason loss, State before) {
     context().probe().trace("%s: %s", this, loss);
     broken = before == State.READY && !closing;
     closing = false;
@@ -178,7 +181,7 @@ final class BrokerLink extends Channel {
 
   private void finishClosing() {
     if (closing && inFlight() == 0) {
-      disconnect(Loss.CLOSED);
+      disconnect(DisconnectReason.CLOSED);
     }
   }
 }

@@ -8,9 +8,9 @@ import java.util.function.Predicate;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
-import metasim.core.protocol.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,7 +101,7 @@ final class BrokerProducer {
 
   private void answered(List<Message> sent, ProduceResponse response) {
     for (Message message : sent) {
-      Refusal refusal = response.refusalOf(message.partition());
+      PartitionError refusal = response.refusalOf(message.partition());
       if (refusal == null) {
         parent.refusals.served(message.partition());
         parent.deliver(message);
@@ -114,7 +114,7 @@ final class BrokerProducer {
     }
   }
 
-  private void refuse(Refusal refusal) {
+  private void refuse(PartitionError refusal) {
     parent.refusals.refused(Api.PRODUCE, refusal.partition(), refusal.error());
     if (parent.config.retriesMax == 0) {
       abandoned = true;

@@ -7,18 +7,18 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import metasim.core.client.ClientContext;
 import metasim.core.client.EpochCheck;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** The cache of {@code sarama.Client}. Every answer replaces what it held, however old. */
@@ -42,7 +42,7 @@ final class Metadata {
     periodic = context.clock().timer(this::refreshPeriodically);
   }
 
-  void settle(ClusterImage image) {
+  void startWarm(ClusterImage image) {
     store(context.topics(), image);
     if (config.refreshIntervalUs != Micros.NEVER) {
       periodic.setAfter((long) (context.jitter().nextDouble() * config.refreshIntervalUs));

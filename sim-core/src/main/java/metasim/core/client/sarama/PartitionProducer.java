@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,8 +2,8 @@ package metasim.core.client.sarama;
 
 import java.util.List;
 import java.util.stream.Stream;
+import metasim.core.event.Trigger;
 import metasim.core.metadata.Topic;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**

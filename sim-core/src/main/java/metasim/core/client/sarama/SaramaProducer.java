@@ -10,15 +10,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Idleness;
+import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.Producer;
-import metasim.core.client.Sleeper;
+import metasim.core.client.Skippable;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
-import metasim.core.metrics.RefusalLog;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Sarama's AsyncProducer. New records pass through one channel, so a topic that has to be looked
  * up, or a partition whose own channel is full, holds up all behind it and at last the application.
  */
-public final class SaramaProducer implements Producer, Sleeper {
+public final class SaramaProducer implements Producer, Skippable {
   /** How long the application waits after {@code NewAsyncProducer} has failed. */
   private static final long RESTART_US = Micros.SECOND;
 
@@ -38,7 +37,7 @@ public final class SaramaProducer implements Producer, Sleeper {
   final SaramaConfig config;
   final Brokers brokers;
   final Metadata metadata;
-  final RefusalLog refusals;
+  final PartitionErrorLog refusals;
   private final Map<Topic, TopicProducer> topics = new HashMap<>(2);
   private final Deque<Unassigned> input = new ArrayDeque<>(1);
   private final Set<Message> messages = new LinkedHashSet<>(2);
@@ -53,7 +52,7 @@ public final class SaramaProducer implements Producer, Sleeper {
     this.config = config;
     brokers = new Brokers(context, config);
     metadata = new Metadata(context, config, brokers);
-    refusals = new RefusalLog(context.probe());
+    refusals = new PartitionErrorLog(context.probe());
   }
 
   public static Function<ClientContext, Producer> factory(FleetSpec fleet) {
@@ -62,12 +61,12 @@ public final class SaramaProducer implements Producer, Sleeper {
   }
 
   @Override
-  public void settle(ClusterImage image) {
-    metadata.settle(image);
+  public void startWarm(ClusterImage image) {
+    metadata.startWarm(image);
     for (Topic topic : context.topics()) {
       TopicImage found = image.topic(topic);
       if (found != null && context.fleet().rate() > 0) {
-        producerOf(topic).settle(found);
+        producerOf(topic).startWarm(found);
       }
     }
   }
@@ -212,7 +211,7 @@ public final class SaramaProducer implements Producer, Sleeper {
   }
 
   private void fail(Unassigned record, String reason) {
-    TopicPartition nowhere = ClientProbe.unpartitioned(record.topic());
+    TopicPartition nowhere = TopicPartition.unpartitioned(record.topic());
     context.probe().failed(new RecordBatch(nowhere, record.dueUs(), config.recordBytes), reason);
     closeIfDrained();
   }

@@ -6,11 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.client.Producer;
+import metasim.core.event.Trigger;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one topic's records their partitions, with the default hash partitioner. */
@@ -30,13 +30,13 @@ final class TopicProducer {
     this.topic = topic;
   }
 
-  void settle(TopicImage image) {
+  void startWarm(TopicImage image) {
     everLookedUp = true;
     settled = new BrokerProducer[image.partitionCount()];
     for (int partition = 0; partition < settled.length; partition++) {
       BrokerLink leader = parent.brokers.find(image.partition(partition).leader());
       if (leader != null) {
-        leader.settle();
+        leader.startWarm();
         settled[partition] = leader.producer(parent);
       }
     }

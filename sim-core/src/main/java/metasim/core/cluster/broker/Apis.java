@@ -28,7 +28,7 @@ final class Apis implements RequestHandler {
       GroupCoordinator groups,
       ControllerChannel controller,
       Responder responder) {
-    Refusals refusals = new Refusals(process, replicas);
+    PartitionErrors refusals = new PartitionErrors(process, replicas);
     this.responder = responder;
     this.groups = groups;
     this.metadata = new MetadataApi(process, responder, controller);

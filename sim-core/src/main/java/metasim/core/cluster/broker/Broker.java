@@ -3,7 +3,7 @@ package metasim.core.cluster.broker;
 import metasim.core.cluster.broker.group.GroupCoordinator;
 import metasim.core.cluster.broker.group.GroupStore;
 import metasim.core.cluster.broker.process.BrokerProcess;
-import metasim.core.cluster.broker.replica.Leadership;
+import metasim.core.cluster.broker.replica.LeaderReplica;
 import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.cluster.broker.replica.Replication;
 import metasim.core.cluster.broker.replica.RoleChanger;
@@ -37,9 +37,9 @@ public final class Broker {
   }
 
   /** At time 0: the broker has been serving this image for long, and its ISRs are in sync. */
-  public void settle(ClusterImage image) {
-    process.settle(image);
-    groups.settle(image, () -> roles.settle(image));
+  public void startWarm(ClusterImage image) {
+    process.startWarm(image);
+    groups.startWarm(image, () -> roles.startWarm(image));
     openPort();
   }
 
@@ -99,7 +99,7 @@ public final class Broker {
   }
 
   boolean takesWritesAtOnce(TopicPartition partition) {
-    Leadership leadership = replicas.leadership(partition);
+    LeaderReplica leadership = replicas.leadership(partition);
     return !stopped
         && process.info().host().isListening()
         && leadership != null

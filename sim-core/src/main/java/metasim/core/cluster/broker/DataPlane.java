@@ -6,13 +6,13 @@ import java.util.TreeMap;
 import metasim.core.cluster.broker.group.GroupStore;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.cluster.broker.replica.Replication;
+import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Lifetime;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.GroupLog;
-import metasim.core.world.Invariant;
 import metasim.core.world.World;
 
 /** The client-facing side of all brokers of one run. */

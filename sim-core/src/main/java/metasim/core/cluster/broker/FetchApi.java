@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.cluster.broker.process.BrokerProcess;
-import metasim.core.cluster.broker.replica.Leadership;
+import metasim.core.cluster.broker.replica.LeaderReplica;
 import metasim.core.cluster.broker.replica.PendingRead;
 import metasim.core.cluster.broker.replica.Replica;
 import metasim.core.cluster.broker.replica.ReplicaManager;
@@ -18,8 +18,8 @@ import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
 import metasim.core.protocol.OffsetsRequest;
 import metasim.core.protocol.OffsetsResponse;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.PartitionOffset;
-import metasim.core.protocol.Refusal;
 
 /** Serves consumers, and holds a Fetch until it has enough bytes, an error or no time left. */
 final class FetchApi {
@@ -27,10 +27,14 @@ final class FetchApi {
 
   private final BrokerProcess process;
   private final ReplicaManager replicas;
-  private final Refusals refusals;
+  private final PartitionErrors refusals;
   private final Responder responder;
 
-  FetchApi(BrokerProcess process, ReplicaManager replicas, Refusals refusals, Responder responder) {
+  FetchApi(
+      BrokerProcess process,
+      ReplicaManager replicas,
+      PartitionErrors refusals,
+      Responder responder) {
     this.process = process;
     this.replicas = replicas;
     this.refusals = refusals;
@@ -50,7 +54,7 @@ final class FetchApi {
 
   void handle(Connection connection, OffsetsRequest request, long delayUs) {
     List<PartitionOffset> offsets = new ArrayList<>();
-    List<Refusal> refused = new ArrayList<>();
+    List<PartitionError> refused = new ArrayList<>();
     for (FetchRequest.Position position : request.positions()) {
       TopicPartition partition = position.partition();
       ErrorCode error = refusals.check(partition, position.leaderEpoch(), true);
@@ -59,7 +63,7 @@ final class FetchApi {
             new PartitionOffset(
                 partition, requireNonNull(replicas.replica(partition)).highWatermark()));
       } else {
-        refused.add(new Refusal(partition, error, null));
+        refused.add(new PartitionError(partition, error, null));
       }
     }
     responder.respond(connection, new OffsetsResponse(offsets, refused), delayUs);
@@ -103,7 +107,7 @@ final class FetchApi {
   /** What the partitions of a Fetch hold at this moment. */
   private final class Reading {
     final List<PartitionOffset> reached = new ArrayList<>();
-    final List<Refusal> refused = new ArrayList<>();
+    final List<PartitionError> refused = new ArrayList<>();
     long bytes;
     long delayUs;
 
@@ -133,7 +137,7 @@ final class FetchApi {
       }
       bytes += replica.log().bytesBetween(offset, highWatermark);
       reached.add(new PartitionOffset(replica.partition(), highWatermark));
-      Leadership leadership = replica.leadership();
+      LeaderReplica leadership = replica.leadership();
       if (leadership != null) {
         delayUs = Math.max(delayUs, leadership.replicationDelayUs());
       }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.cluster.broker.process.BrokerProcess;
-import metasim.core.cluster.broker.replica.Leadership;
+import metasim.core.cluster.broker.replica.LeaderReplica;
 import metasim.core.cluster.broker.replica.PendingWrite;
 import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.cluster.broker.socket.Responder;
@@ -14,22 +14,25 @@ import metasim.core.metadata.TopicPartition;
 import metasim.core.model.BrokerModel;
 import metasim.core.network.Connection;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.protocol.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Appends batches. A request that is neither refused nor blocked costs no event or object. */
 final class ProduceApi {
   private final BrokerProcess process;
   private final ReplicaManager replicas;
-  private final Refusals refusals;
+  private final PartitionErrors refusals;
   private final Responder responder;
   private final double appendCostUs;
 
   ProduceApi(
-      BrokerProcess process, ReplicaManager replicas, Refusals refusals, Responder responder) {
+      BrokerProcess process,
+      ReplicaManager replicas,
+      PartitionErrors refusals,
+      Responder responder) {
     this.process = process;
     this.replicas = replicas;
     this.refusals = refusals;
@@ -48,7 +51,7 @@ final class ProduceApi {
     List<? extends RecordBatch> batches = request.batches();
     for (int i = 0; i < batches.size(); i++) {
       TopicPartition partition = batches.get(i).partition();
-      Leadership leadership = replicas.leadership(partition);
+      LeaderReplica leadership = replicas.leadership(partition);
       ErrorCode error = check(partition, leadership, needsIsr);
       if (error != ErrorCode.NONE) {
         troubled = troubled == null ? new DelayedProduce(connection) : troubled;
@@ -56,7 +59,7 @@ final class ProduceApi {
         continue;
       }
       long appendUs = requireNonNull(leadership).append(batches.get(i));
-      if (needsIsr && appendUs == Leadership.BLOCKED) {
+      if (needsIsr && appendUs == LeaderReplica.BLOCKED) {
         troubled = troubled == null ? new DelayedProduce(connection) : troubled;
         troubled.await(partition, leadership);
       } else if (needsIsr) {
@@ -67,7 +70,7 @@ final class ProduceApi {
   }
 
   private ErrorCode check(
-      TopicPartition partition, @Nullable Leadership leadership, boolean needsIsr) {
+      TopicPartition partition, @Nullable LeaderReplica leadership, boolean needsIsr) {
     if (leadership == null || process.cache().partition(partition) == null) {
       return refusals.check(partition, PartitionState.NO_EPOCH, true);
     }
@@ -98,7 +101,7 @@ final class ProduceApi {
   /** One answer for all partitions, so the slowest holds back the others' results. */
   private final class DelayedProduce implements PendingWrite {
     private final Connection connection;
-    private final List<Refusal> refused = new ArrayList<>();
+    private final List<PartitionError> refused = new ArrayList<>();
     private final List<TopicPartition> waiting = new ArrayList<>();
     private long readyUs;
 
@@ -110,7 +113,7 @@ final class ProduceApi {
       refused.add(refusals.of(partition, error));
     }
 
-    void await(TopicPartition partition, Leadership leadership) {
+    void await(TopicPartition partition, LeaderReplica leadership) {
       waiting.add(partition);
       leadership.await(this);
     }
@@ -125,7 +128,7 @@ final class ProduceApi {
     }
 
     @Override
-    public void settle(TopicPartition partition, ErrorCode error, long delayUs) {
+    public void complete(TopicPartition partition, ErrorCode error, long delayUs) {
       if (!waiting.remove(partition)) {
         return;
       }
@@ -145,7 +148,7 @@ final class ProduceApi {
 
     private void expire() {
       while (!waiting.isEmpty()) {
-        settle(waiting.get(0), ErrorCode.REQUEST_TIMED_OUT, 0);
+        complete(waiting.get(0), ErrorCode.REQUEST_TIMED_OUT, 0);
       }
     }
 

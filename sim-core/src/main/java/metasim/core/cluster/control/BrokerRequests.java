@@ -12,9 +12,9 @@ import java.util.function.Supplier;
 import metasim.core.cluster.broker.ControllerChannel;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
-import metasim.core.cluster.state.Draft;
 import metasim.core.cluster.state.IsrProposal;
 import metasim.core.cluster.state.Leaders;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
@@ -24,13 +24,14 @@ import metasim.core.settings.BrokerSettings;
 final class BrokerRequests<C extends Controller> implements ControllerChannel {
   private record Waiting(IsrProposal proposal, Consumer<Optional<PartitionState>> onAnswer) {}
 
-  private final Site site;
+  private final ClusterContext site;
   private final Incarnation process;
   private final Batcher<Waiting, Optional<PartitionState>> proposals;
   private final Batcher<Topic, Topic> creations;
   private final Set<Topic> beingCreated = new HashSet<>();
 
-  BrokerRequests(Site site, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
+  BrokerRequests(
+      ClusterContext site, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
     this.site = site;
     this.process = process;
     int brokerId = process.node().id();
@@ -67,17 +68,17 @@ final class BrokerRequests<C extends Controller> implements ControllerChannel {
 
   /** Has one request under way at a time. What comes up meanwhile goes into the next. */
   private final class Batcher<T, R> {
-    private final ControllerLine<C> line;
-    private final BiFunction<Draft, T, R> decision;
+    private final NodeToControllerChannel<C> line;
+    private final BiFunction<MetadataDelta, T, R> decision;
     private final BiConsumer<T, R> onAnswer;
     private final List<T> unanswered = new ArrayList<>();
 
     Batcher(
         Supplier<Optional<Port<C>>> knownController,
-        BiFunction<Draft, T, R> decision,
+        BiFunction<MetadataDelta, T, R> decision,
         BiConsumer<T, R> onAnswer) {
       long timeoutUs = site.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS);
-      this.line = new ControllerLine<>(process, knownController, timeoutUs);
+      this.line = new NodeToControllerChannel<>(process, knownController, timeoutUs);
       this.decision = decision;
       this.onAnswer = onAnswer;
     }

@@ -11,17 +11,17 @@ import metasim.core.result.Milestone;
 
 /** The data plane's broker in one process, and what the control plane has told it so far. */
 public final class LocalBroker {
-  private final Site site;
+  private final ClusterContext site;
   private final Incarnation process;
   private final BrokerInfo address;
   private final Broker broker;
   private Commit cached = Commit.NONE;
 
   public <C extends Controller> LocalBroker(
-      Site site, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
+      ClusterContext site, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
     this.site = site;
     this.process = process;
-    this.address = Site.addressOf(process.node());
+    this.address = ClusterContext.addressOf(process.node());
     this.broker =
         site.dataPlane()
             .start(
@@ -42,9 +42,9 @@ public final class LocalBroker {
   }
 
   /** Puts the broker where it would be had it been running since long before the run. */
-  public void settle(Commit commit) {
+  public void startWarm(Commit commit) {
     cached = commit;
-    broker.settle(commit.shown());
+    broker.startWarm(commit.shown());
     site.world().probe().applied(address, commit.records());
   }
 

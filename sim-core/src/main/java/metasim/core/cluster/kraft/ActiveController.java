@@ -8,13 +8,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Controller;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Reply;
-import metasim.core.cluster.state.Draft;
 import metasim.core.cluster.state.Leaders;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.cluster.state.Registration;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
@@ -35,7 +35,7 @@ final class ActiveController implements Controller {
   }
 
   private final Incarnation process;
-  private final Site site;
+  private final ClusterContext site;
   private final QuorumLeader log;
   private final Sessions sessions;
   private final AutoRebalance rebalance;
@@ -48,7 +48,7 @@ final class ActiveController implements Controller {
   /** The process behind each registration that was made here, so that a retry is recognised. */
   private final Map<Integer, Integer> incarnations = new HashMap<>();
 
-  ActiveController(Incarnation process, Site site, QuorumLeader log) {
+  ActiveController(Incarnation process, ClusterContext site, QuorumLeader log) {
     this.process = process;
     this.site = site;
     this.log = log;
@@ -67,15 +67,15 @@ final class ActiveController implements Controller {
     serveAdmin();
   }
 
-  void settle() {
-    sessions.settle(process);
+  void startWarm() {
+    sessions.startWarm(process);
     rebalance.start(process.phaseUs("rebalance", site.rebalanceIntervalUs()));
     noOp.setAfter(process.phaseUs("no-op", noOpIntervalUs));
   }
 
   @Override
-  public <R> void decide(Function<Draft, R> decision, Reply<R> reply) {
-    Draft draft = site.draft(log.state());
+  public <R> void decide(Function<MetadataDelta, R> decision, Reply<R> reply) {
+    MetadataDelta draft = site.draft(log.state());
     R answer = decision.apply(draft);
     write(draft);
     log.replyWhenCommitted(reply, answer);
@@ -84,7 +84,7 @@ final class ActiveController implements Controller {
   void serveAdmin() {
     Optional<AdminAction> next = site.adminQueue().nextFor(log.state());
     while (next.isPresent()) {
-      Draft draft = site.draft(log.state());
+      MetadataDelta draft = site.draft(log.state());
       site.admin().carryOut(draft, next.get());
       write(draft);
       next = site.adminQueue().nextFor(log.state());
@@ -96,7 +96,7 @@ final class ActiveController implements Controller {
     int id = broker.id();
     if (!Objects.equals(incarnations.get(id), from.number()) && !sessions.isValid(id)) {
       fence(id, "is fenced: another process has taken its place");
-      Draft draft = site.draft(log.state());
+      MetadataDelta draft = site.draft(log.state());
       draft.register(new Registration(broker, log.endOffset() + 1, false));
       if (!from.followsCleanExit()) {
         Leaders.forfeitEligibility(draft, id);
@@ -129,7 +129,7 @@ final class ActiveController implements Controller {
     // Lag alone never fences a broker: it need only have seen its own registration.
     if (!log.state().isLive(id) && heartbeat.offset() >= heartbeat.brokerEpoch()) {
       site.report(Milestone.Kind.BROKER_UNFENCED, id, "is unfenced");
-      Draft draft = site.draft(log.state());
+      MetadataDelta draft = site.draft(log.state());
       draft.markLive(id);
       Leaders.electForOffline(draft);
       write(draft);
@@ -140,7 +140,7 @@ final class ActiveController implements Controller {
   /** A broker may go once every other active one has reported that it knows the new leaders. */
   private Standing shutDown(int id) {
     if (log.state().anyPartition(partition -> partition.leader() == id)) {
-      Draft draft = site.draft(log.state());
+      MetadataDelta draft = site.draft(log.state());
       draft.markShuttingDown(id);
       Leaders.evict(draft, id);
       write(draft);
@@ -164,7 +164,7 @@ final class ActiveController implements Controller {
   private void fence(int id, String text) {
     if (log.state().isLive(id)) {
       site.report(Milestone.Kind.BROKER_FENCED, id, text);
-      Draft draft = site.draft(log.state());
+      MetadataDelta draft = site.draft(log.state());
       draft.markDead(id);
       Leaders.evict(draft, id);
       write(draft);
@@ -175,7 +175,7 @@ final class ActiveController implements Controller {
     return requireNonNull(log.state().registrations().get(id));
   }
 
-  private void write(Draft draft) {
+  private void write(MetadataDelta draft) {
     if (!draft.isEmpty()) {
       log.append(draft.build());
       rebalance.onChange();

@@ -1,10 +1,10 @@
 package metasim.core.cluster.kraft;
 
 import java.util.function.Consumer;
-import metasim.core.cluster.control.Site;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Alarm;
-import metasim.core.cluster.state.Draft;
 import metasim.core.cluster.state.Leaders;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.kernel.Micros;
 import metasim.core.settings.ClusterTrait;
 
@@ -13,14 +13,14 @@ final class AutoRebalance {
   private static final int PARTITIONS_PER_PASS = 1_000;
   private static final long NEXT_PASS_US = 10 * Micros.MILLISECOND;
 
-  private final Site site;
+  private final ClusterContext site;
   private final QuorumLeader log;
-  private final Consumer<Draft> write;
+  private final Consumer<MetadataDelta> write;
   private final boolean periodic;
   private final long intervalUs;
   private final Alarm pass;
 
-  AutoRebalance(Site site, QuorumLeader log, Consumer<Draft> write) {
+  AutoRebalance(ClusterContext site, QuorumLeader log, Consumer<MetadataDelta> write) {
     this.site = site;
     this.log = log;
     this.write = write;
@@ -47,7 +47,7 @@ final class AutoRebalance {
   }
 
   private void elect() {
-    Draft draft = site.draft(log.state());
+    MetadataDelta draft = site.draft(log.state());
     int elected = Leaders.electPreferred(draft, broker -> true, PARTITIONS_PER_PASS);
     write.accept(draft);
     if (elected == PARTITIONS_PER_PASS) {

@@ -1,9 +1,9 @@
 package metasim.core.cluster.kraft;
 
 import java.util.OptionalLong;
-import metasim.core.cluster.control.ControllerLine;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.LocalBroker;
-import metasim.core.cluster.control.Site;
+import metasim.core.cluster.control.NodeToControllerChannel;
 import metasim.core.cluster.kraft.ActiveController.Heartbeat;
 import metasim.core.cluster.kraft.ActiveController.Standing;
 import metasim.core.cluster.node.Alarm;
@@ -34,11 +34,11 @@ final class BrokerLifecycle {
     STOPPING
   }
 
-  private final Site site;
+  private final ClusterContext site;
   private final Incarnation process;
   private final LocalBroker local;
   private final MetadataLoader loader;
-  private final ControllerLine<ActiveController> line;
+  private final NodeToControllerChannel<ActiveController> line;
   private final boolean retriesAtInterval;
   private final long intervalUs;
   private final long sessionUs;
@@ -49,7 +49,11 @@ final class BrokerLifecycle {
   private int shutdownAnswers;
 
   BrokerLifecycle(
-      Site site, Incarnation process, LocalBroker local, MetadataLoader loader, Observer observer) {
+      ClusterContext site,
+      Incarnation process,
+      LocalBroker local,
+      MetadataLoader loader,
+      Observer observer) {
     this.site = site;
     this.process = process;
     this.local = local;
@@ -58,21 +62,21 @@ final class BrokerLifecycle {
     this.intervalUs = intervalUs(site);
     this.sessionUs = site.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
     this.line =
-        new ControllerLine<>(
+        new NodeToControllerChannel<>(
             process, observer::knownController, retriesAtInterval ? intervalUs : sessionUs / 2);
     this.next = new Alarm(process.lifetime(), this::communicate);
   }
 
   /** When a broker that has been running since before the run sent its last heartbeat. */
-  static long settledHeartbeatUs(Site site, Node broker) {
+  static long settledHeartbeatUs(ClusterContext site, Node broker) {
     return -broker.process().phaseUs("heartbeat", intervalUs(site));
   }
 
-  private static long intervalUs(Site site) {
+  private static long intervalUs(ClusterContext site) {
     return site.config().micros(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS);
   }
 
-  void settle() {
+  void startWarm() {
     phase = Phase.RUNNING;
     line.connect();
     next.setAt(settledHeartbeatUs(site, process.node()) + intervalUs);

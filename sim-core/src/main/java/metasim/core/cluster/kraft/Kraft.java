@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.node.Program;
@@ -15,34 +15,35 @@ import metasim.core.scenario.Target;
 public final class Kraft implements ControlPlane {
   private static final int FIRST_EPOCH = 1;
 
-  private final Site site;
+  private final ClusterContext site;
   private final List<Node> controllers = new ArrayList<>();
-  private final List<Seat> seats = new ArrayList<>();
+  private final List<ControllerNode> seats = new ArrayList<>();
   private final Quorum quorum;
 
   /** Each controller's latest voter, which may be dead. */
   private final Map<Node, Voter> voters = new LinkedHashMap<>();
 
-  public Kraft(Site site) {
+  public Kraft(ClusterContext site) {
     this.site = site;
     for (int number = 1; number <= site.spec().controllers(); number++) {
       controllers.add(
           new Node(site.world(), new Target.Controller(number).label(), number, number - 1));
     }
-    Messages.Term term = new Messages.Term(FIRST_EPOCH, site.firstController(controllers).index());
+    Messages.LeaderAndEpoch term =
+        new Messages.LeaderAndEpoch(FIRST_EPOCH, site.firstController(controllers).index());
     MetadataLog log =
         new MetadataLog(new MetadataLog.Entry(FIRST_EPOCH, 0, site.committed().state()), List.of());
-    controllers.forEach(node -> seats.add(new Seat(node, term, log)));
+    controllers.forEach(node -> seats.add(new ControllerNode(node, term, log)));
     quorum = new Quorum(site, seats);
     for (Node node : controllers) {
       Voter voter = newVoter(node.process());
       node.process().run(voter);
-      voter.settle();
+      voter.startWarm();
     }
     for (Node node : site.brokers()) {
       KraftBroker broker = new KraftBroker(node.process(), quorum);
       node.process().run(broker);
-      broker.settle(term, log);
+      broker.startWarm(term, log);
     }
   }
 
@@ -100,7 +101,7 @@ public final class Kraft implements ControlPlane {
   public boolean isAtRest() {
     int settled = 0;
     for (Node node : controllers) {
-      if (node.process().isSettled()) {
+      if (node.process().isCaughtUp()) {
         settled++;
       } else if (!node.isDown()) {
         return false;

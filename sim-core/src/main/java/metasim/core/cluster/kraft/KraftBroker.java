@@ -2,9 +2,9 @@ package metasim.core.cluster.kraft;
 
 import java.util.Optional;
 import metasim.core.cluster.broker.Broker;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.LocalBroker;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Program;
 
@@ -17,7 +17,7 @@ final class KraftBroker implements Program {
   private final BrokerLifecycle lifecycle;
 
   KraftBroker(Incarnation process, Quorum quorum) {
-    Site site = quorum.site();
+    ClusterContext site = quorum.site();
     this.observer = new Observer(process, quorum, this::onFetched);
     this.local = new LocalBroker(site, process, observer::knownController);
     this.loader = new MetadataLoader(process, local);
@@ -25,10 +25,10 @@ final class KraftBroker implements Program {
     quorum.push.subscribe(process, loader);
   }
 
-  void settle(Messages.Term term, MetadataLog log) {
-    loader.settle(log.committed().asCommit());
-    observer.settle(term, log);
-    lifecycle.settle();
+  void startWarm(Messages.LeaderAndEpoch term, MetadataLog log) {
+    loader.startWarm(log.committed().asCommit());
+    observer.startWarm(term, log);
+    lifecycle.startWarm();
   }
 
   void start() {
@@ -56,7 +56,7 @@ final class KraftBroker implements Program {
   }
 
   @Override
-  public boolean isSettled() {
+  public boolean isCaughtUp() {
     return loader.isIdle() && local.showsLatestImage();
   }
 

@@ -7,18 +7,18 @@ final class Messages {
   static final int NOBODY = -1;
 
   /** An epoch, and its leader as far as the sender knows. Every answer carries one. */
-  record Term(int epoch, int leader) {}
+  record LeaderAndEpoch(int epoch, int leader) {}
 
   /** An observer gives {@link #NOBODY} as its {@code voter}. */
   record Fetch(int voter, int epoch, MetadataLog log) {}
 
   /** The {@code log} is null unless the sender leads in the epoch that was asked for. */
-  record FetchAnswer(Term term, @Nullable MetadataLog log) {}
+  record FetchAnswer(LeaderAndEpoch term, @Nullable MetadataLog log) {}
 
   /** A pre-vote asks only whether the voter would agree, and binds nobody. */
   record Vote(int candidate, int epoch, MetadataLog.Entry lastEntry, boolean preVote) {}
 
-  record VoteAnswer(Term term, boolean granted) {}
+  record VoteAnswer(LeaderAndEpoch term, boolean granted) {}
 
   private Messages() {}
 }

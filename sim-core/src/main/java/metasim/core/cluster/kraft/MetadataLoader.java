@@ -24,10 +24,10 @@ final class MetadataLoader {
     this.local = local;
   }
 
-  void settle(Commit commit) {
+  void startWarm(Commit commit) {
     newest = commit;
     publishedOffset = commit.records();
-    local.settle(commit);
+    local.startWarm(commit);
   }
 
   void onFetched(Commit commit) {

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.kraft.Messages.Fetch;
 import metasim.core.cluster.kraft.Messages.FetchAnswer;
-import metasim.core.cluster.kraft.Messages.Term;
+import metasim.core.cluster.kraft.Messages.LeaderAndEpoch;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
 
@@ -21,7 +21,7 @@ final class Observer {
   private final Quorum quorum;
   private final VoterLinks links;
   private final Consumer<Commit> onCommit;
-  private Term term = new Term(0, NOBODY);
+  private LeaderAndEpoch term = new LeaderAndEpoch(0, NOBODY);
   private MetadataLog log = MetadataLog.EMPTY;
 
   Observer(Incarnation process, Quorum quorum, Consumer<Commit> onCommit) {
@@ -32,7 +32,7 @@ final class Observer {
     this.onCommit = onCommit;
   }
 
-  void settle(Term settledTerm, MetadataLog settledLog) {
+  void startWarm(LeaderAndEpoch settledTerm, MetadataLog settledLog) {
     term = settledTerm;
     log = settledLog;
     fetchFrom(term.leader());
@@ -60,7 +60,7 @@ final class Observer {
   }
 
   private void onAnswer(FetchAnswer answer) {
-    Term told = answer.term();
+    LeaderAndEpoch told = answer.term();
     boolean isNews =
         told.epoch() > term.epoch() || (told.epoch() == term.epoch() && term.leader() == NOBODY);
     if (isNews) {

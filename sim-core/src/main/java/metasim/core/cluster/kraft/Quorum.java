@@ -2,7 +2,7 @@ package metasim.core.cluster.kraft;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import metasim.core.cluster.control.Site;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Port;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
@@ -12,8 +12,8 @@ import org.apache.commons.math3.util.FastMath;
 
 /** The voters' addresses and the settings that all Raft replicas share. */
 final class Quorum {
-  private final Site site;
-  private final List<Seat> seats;
+  private final ClusterContext site;
+  private final List<ControllerNode> seats;
   final MetadataPush push;
   final long fetchTimeoutUs;
   final long requestTimeoutUs;
@@ -22,7 +22,7 @@ final class Quorum {
   private final long electionTimeoutUs;
   private final long electionBackoffUsMax;
 
-  Quorum(Site site, List<Seat> seats) {
+  Quorum(ClusterContext site, List<ControllerNode> seats) {
     this.site = site;
     this.seats = seats;
     this.push = new MetadataPush(site.world().model());
@@ -38,7 +38,7 @@ final class Quorum {
     electionBackoffUsMax = config.micros(BrokerSettings.CONTROLLER_QUORUM_ELECTION_BACKOFF_MAX_MS);
   }
 
-  Site site() {
+  ClusterContext site() {
     return site;
   }
 

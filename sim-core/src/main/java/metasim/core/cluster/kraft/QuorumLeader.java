@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.kraft.Messages.Fetch;
 import metasim.core.cluster.kraft.Messages.FetchAnswer;
-import metasim.core.cluster.kraft.Messages.Term;
+import metasim.core.cluster.kraft.Messages.LeaderAndEpoch;
 import metasim.core.cluster.kraft.MetadataLog.Entry;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
@@ -34,8 +34,8 @@ final class QuorumLeader {
 
   private final Incarnation process;
   private final Quorum quorum;
-  private final Seat seat;
-  private final Term term;
+  private final ControllerNode seat;
+  private final LeaderAndEpoch term;
   private final Runnable resign;
   private final Lifetime lifetime;
   private final boolean commitReleasesFetches;
@@ -54,7 +54,7 @@ final class QuorumLeader {
   private long lingerEndUs = Micros.NEVER;
   private long busyUntilUs;
 
-  QuorumLeader(Incarnation process, Quorum quorum, Seat seat, Runnable resign) {
+  QuorumLeader(Incarnation process, Quorum quorum, ControllerNode seat, Runnable resign) {
     this.process = process;
     this.quorum = quorum;
     this.seat = seat;
@@ -85,8 +85,8 @@ final class QuorumLeader {
                 process.workUs(ControlModel.ACTIVATION_TIME, 0), () -> newController().activate()));
   }
 
-  void settle() {
-    newController().settle();
+  void startWarm() {
+    newController().startWarm();
   }
 
   private ActiveController newController() {

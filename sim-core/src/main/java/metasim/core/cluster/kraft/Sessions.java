@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
-import metasim.core.cluster.control.Site;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
@@ -26,7 +26,7 @@ final class Sessions {
 
   private static final Contact NO_CONTACT = new Contact(Micros.LONG_AGO, -1);
 
-  private final Site site;
+  private final ClusterContext site;
   private final QuorumLeader log;
   private final IntConsumer fence;
   private final boolean polled;
@@ -35,7 +35,7 @@ final class Sessions {
   private final Alarm check;
   private final Map<Integer, Contact> contacts = new HashMap<>();
 
-  Sessions(Site site, QuorumLeader log, IntConsumer fence) {
+  Sessions(ClusterContext site, QuorumLeader log, IntConsumer fence) {
     this.site = site;
     this.log = log;
     this.fence = fence;
@@ -53,7 +53,7 @@ final class Sessions {
   }
 
   /** Each broker's last heartbeat came one interval before its first of the run. */
-  void settle(Incarnation controller) {
+  void startWarm(Incarnation controller) {
     for (Node broker : site.brokers()) {
       contacts.put(broker.id(), new Contact(BrokerLifecycle.settledHeartbeatUs(site, broker), 0));
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import metasim.core.cluster.kraft.Messages.Fetch;
 import metasim.core.cluster.kraft.Messages.FetchAnswer;
-import metasim.core.cluster.kraft.Messages.Term;
+import metasim.core.cluster.kraft.Messages.LeaderAndEpoch;
 import metasim.core.cluster.kraft.Messages.Vote;
 import metasim.core.cluster.kraft.Messages.VoteAnswer;
 import metasim.core.cluster.node.Alarm;
@@ -43,7 +43,7 @@ final class Voter implements Program {
 
   private final Incarnation process;
   private final Quorum quorum;
-  private final Seat seat;
+  private final ControllerNode seat;
   private final int self;
   private final VoterLinks links;
   private final Alarm timeout;
@@ -58,7 +58,7 @@ final class Voter implements Program {
   private int grants;
   private int refusals;
 
-  Voter(Incarnation process, Quorum quorum, Seat seat) {
+  Voter(Incarnation process, Quorum quorum, ControllerNode seat) {
     this.process = process;
     this.quorum = quorum;
     this.seat = seat;
@@ -70,10 +70,10 @@ final class Voter implements Program {
   }
 
   /** Takes up the role that its disk gives it, as if it had had it since long before the run. */
-  void settle() {
+  void startWarm() {
     if (seat.term.leader() == self) {
       seat.votedFor = self;
-      lead().settle();
+      lead().startWarm();
     } else {
       becomeFollower(seat.term);
       hasFetched = true;
@@ -103,7 +103,7 @@ final class Voter implements Program {
   }
 
   private void onVote(Vote vote, Consumer<VoteAnswer> reply) {
-    learn(new Term(vote.epoch(), NOBODY));
+    learn(new LeaderAndEpoch(vote.epoch(), NOBODY));
     boolean granted = vote.epoch() == seat.term.epoch() && agreesTo(vote);
     if (granted && !vote.preVote() && seat.votedFor == NOBODY) {
       seat.votedFor = vote.candidate();
@@ -125,12 +125,12 @@ final class Voter implements Program {
         : seat.votedFor == vote.candidate();
   }
 
-  private void onBeginEpoch(Term term, Consumer<Term> reply) {
+  private void onBeginEpoch(LeaderAndEpoch term, Consumer<LeaderAndEpoch> reply) {
     learn(term);
     reply.accept(seat.term);
   }
 
-  private void onEndEpoch(Term term, int rank, Consumer<Term> reply) {
+  private void onEndEpoch(LeaderAndEpoch term, int rank, Consumer<LeaderAndEpoch> reply) {
     learn(term);
     if (role == Role.FOLLOWER && seat.term.equals(term)) {
       enter(Role.FOLLOWER);
@@ -141,7 +141,7 @@ final class Voter implements Program {
   }
 
   /** Acts on what another voter knows. Returns whether that was news. */
-  private boolean learn(Term term) {
+  private boolean learn(LeaderAndEpoch term) {
     boolean namesLeader = term.leader() != NOBODY && term.leader() != self;
     if (term.epoch() > seat.term.epoch()) {
       seat.votedFor = NOBODY;
@@ -194,7 +194,7 @@ final class Voter implements Program {
   }
 
   private void becomeCandidate() {
-    seat.term = new Term(seat.term.epoch() + 1, NOBODY);
+    seat.term = new LeaderAndEpoch(seat.term.epoch() + 1, NOBODY);
     seat.votedFor = self;
     rounds++;
     write();
@@ -240,14 +240,14 @@ final class Voter implements Program {
   }
 
   private void becomeLeader() {
-    Term term = new Term(seat.term.epoch(), self);
+    LeaderAndEpoch term = new LeaderAndEpoch(seat.term.epoch(), self);
     seat.term = term;
     write();
     lead().beginEpoch();
     onceWritten(
         () -> {
           for (int other : quorum.votersOtherThan(self)) {
-            links.<Term>callUntilAnswered(
+            links.<LeaderAndEpoch>callUntilAnswered(
                 other, (voter, reply) -> voter.onBeginEpoch(term, reply), this::learn);
           }
         });
@@ -263,13 +263,13 @@ final class Voter implements Program {
 
   /** Waits, with no leader, for one to turn up. A leader first names its successors. */
   private void resign() {
-    Term ended = seat.term;
+    LeaderAndEpoch ended = seat.term;
     List<Integer> successors = leadership().map(QuorumLeader::successors).orElse(List.of());
     becomeUnattached(ended.epoch());
     timeout.setAfter(quorum.electionTimeoutUs(process.random()));
     for (int successor : successors) {
       int rank = successors.indexOf(successor);
-      links.<Term>callUntilAnswered(
+      links.<LeaderAndEpoch>callUntilAnswered(
           successor, (voter, reply) -> voter.onEndEpoch(ended, rank, reply), this::learn);
     }
   }
@@ -279,11 +279,11 @@ final class Voter implements Program {
     if (role == Role.FOLLOWER || role == Role.LEADER) {
       timeout.setAfter(quorum.electionTimeoutUs(process.random()));
     }
-    seat.term = new Term(epoch, NOBODY);
+    seat.term = new LeaderAndEpoch(epoch, NOBODY);
     enter(Role.UNATTACHED);
   }
 
-  private void becomeFollower(Term term) {
+  private void becomeFollower(LeaderAndEpoch term) {
     seat.term = term;
     enter(Role.FOLLOWER);
     hasFetched = false;
@@ -366,7 +366,7 @@ final class Voter implements Program {
   }
 
   @Override
-  public boolean isSettled() {
+  public boolean isCaughtUp() {
     return isUp();
   }
 }

@@ -119,8 +119,8 @@ public final class Incarnation {
   }
 
   /** Whether it runs at full speed and has nothing to catch up on. */
-  public boolean isSettled() {
-    return program != null && lifetime.isRunning() && node.slowdown() == 1 && program.isSettled();
+  public boolean isCaughtUp() {
+    return program != null && lifetime.isRunning() && node.slowdown() == 1 && program.isCaughtUp();
   }
 
   /** Returns what ends the pause. The process runs again when all its pauses have ended. */

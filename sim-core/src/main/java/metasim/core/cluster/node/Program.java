@@ -15,7 +15,7 @@ public interface Program {
   boolean isUp();
 
   /** Whether it has nothing to catch up on. */
-  boolean isSettled();
+  boolean isCaughtUp();
 
   /** The part that serves clients. A dedicated controller has none. */
   default Optional<Broker> broker() {

@@ -27,7 +27,7 @@ public final class Admin {
     this.clusterConfig = clusterConfig;
   }
 
-  public void carryOut(Draft draft, AdminAction action) {
+  public void carryOut(MetadataDelta draft, AdminAction action) {
     draft.countAdminRequest();
     if (action instanceof AdminAction.MoveLeaders move) {
       ofTopics(move.topics(), draft.select(PartitionState::hasLeader))
@@ -48,7 +48,7 @@ public final class Admin {
   /**
    * Creates the topic with the cluster's defaults, if it is missing and there are brokers enough.
    */
-  public void autoCreate(Draft draft, Topic topic) {
+  public void autoCreate(MetadataDelta draft, Topic topic) {
     int replicas = clusterConfig.intValue(BrokerSettings.DEFAULT_REPLICATION_FACTOR);
     if (draft.find(topic) == null && canPlace(draft, replicas)) {
       draft.create(topic, Config.topic(clusterConfig, Map.of()));
@@ -63,7 +63,7 @@ public final class Admin {
         .filter(change -> chosen.isEmpty() || chosen.contains(change.topic().name()));
   }
 
-  private static int nextInLine(Draft draft, PartitionState partition) {
+  private static int nextInLine(MetadataDelta draft, PartitionState partition) {
     List<Integer> line = new ArrayList<>(partition.replicas());
     Collections.rotate(line, -1 - line.indexOf(partition.leader()));
     return line.stream()
@@ -72,7 +72,7 @@ public final class Admin {
         .orElse(partition.leader());
   }
 
-  private void create(Draft draft, TopicSpec spec) {
+  private void create(MetadataDelta draft, TopicSpec spec) {
     Topic topic = topics.named(spec.name());
     if (draft.find(topic) == null) {
       draft.create(topic, spec.config());
@@ -83,26 +83,26 @@ public final class Admin {
     }
   }
 
-  private static void addPartitions(Draft draft, Topic topic, int total) {
+  private static void addPartitions(MetadataDelta draft, Topic topic, int total) {
     List<PartitionState> existing = draft.partitions(topic);
     if (!existing.isEmpty() && canPlace(draft, existing.get(0).replicas().size())) {
       grow(draft, topic, total, existing.get(0).replicas().size());
     }
   }
 
-  private static boolean canPlace(Draft draft, int replicas) {
+  private static boolean canPlace(MetadataDelta draft, int replicas) {
     return !draft.activeBrokers().isEmpty() && placeableBrokers(draft, replicas).size() >= replicas;
   }
 
   /** KRaft falls back on fenced brokers when the active ones are too few. */
-  private static List<Integer> placeableBrokers(Draft draft, int replicas) {
+  private static List<Integer> placeableBrokers(MetadataDelta draft, int replicas) {
     List<Integer> active = draft.activeBrokers();
     return active.size() >= replicas || draft.profile().mode() == Mode.ZOOKEEPER
         ? active
         : draft.registeredBrokers();
   }
 
-  private static void grow(Draft draft, Topic topic, int total, int replicas) {
+  private static void grow(MetadataDelta draft, Topic topic, int total, int replicas) {
     int existing = draft.partitions(topic).size();
     List<Integer> brokers = placeableBrokers(draft, replicas);
     int added = Math.max(0, total - existing);
@@ -112,7 +112,8 @@ public final class Admin {
     }
   }
 
-  private static PartitionState newborn(Draft draft, List<Integer> replicas, int wantedLeader) {
+  private static PartitionState newborn(
+      MetadataDelta draft, List<Integer> replicas, int wantedLeader) {
     if (wantedLeader == PartitionState.NO_LEADER) {
       return new PartitionState(PartitionState.NO_LEADER, 0, 0, replicas, List.of());
     }
@@ -124,13 +125,13 @@ public final class Admin {
         isr.contains(wantedLeader) ? wantedLeader : isr.get(0), 0, 0, replicas, isr);
   }
 
-  private void delete(Draft draft, Topic topic) {
+  private void delete(MetadataDelta draft, Topic topic) {
     if (draft.find(topic) != null && clusterConfig.get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
       draft.delete(topic);
     }
   }
 
-  private void reassign(Draft draft, AdminAction.Move move) {
+  private void reassign(MetadataDelta draft, AdminAction.Move move) {
     TopicPartition name = new TopicPartition(topics.named(move.topic()), move.partition());
     if (draft.partition(name) != null) {
       new PartitionChange(draft, name).reassign(move.replicas()).apply();

@@ -11,17 +11,17 @@ public final class Leaders {
   private Leaders() {}
 
   /** Takes the broker out of every ISR, and finds other leaders for what it led. */
-  public static void evict(Draft draft, int brokerId) {
+  public static void evict(MetadataDelta draft, int brokerId) {
     evictions(draft, brokerId).forEach(PartitionChange::apply);
   }
 
   /** The same, but what it led is left without a leader. */
-  public static void evictWithoutElection(Draft draft, int brokerId) {
+  public static void evictWithoutElection(MetadataDelta draft, int brokerId) {
     evictions(draft, brokerId).forEach(change -> change.withoutElection().apply());
   }
 
   /** The same, but it keeps what no other can lead. Returns how many replicated partitions. */
-  public static int handOver(Draft draft, int brokerId) {
+  public static int handOver(MetadataDelta draft, int brokerId) {
     int kept = 0;
     for (PartitionChange change : evictions(draft, brokerId)) {
       PartitionState before = change.before();
@@ -35,7 +35,7 @@ public final class Leaders {
   }
 
   /** Gives a leader to each partition that has no live one, where there is a candidate. */
-  public static void electForOffline(Draft draft) {
+  public static void electForOffline(MetadataDelta draft) {
     for (PartitionChange change : draft.select(partition -> !draft.isLive(partition.leader()))) {
       if (change.keepInIsr(draft::isLive).findsLeader()) {
         change.apply();
@@ -44,7 +44,7 @@ public final class Leaders {
   }
 
   /** KIP-966: a broker that did not stop cleanly may have lost records, so it cannot be trusted. */
-  public static void forfeitEligibility(Draft draft, int brokerId) {
+  public static void forfeitEligibility(MetadataDelta draft, int brokerId) {
     for (TopicPartition name : draft.partitionsWithEligibleLeaders()) {
       EligibleLeaders eligible = draft.eligibleLeaders(name);
       List<Integer> others = PartitionChange.only(eligible.replicas(), id -> id != brokerId);
@@ -62,7 +62,7 @@ public final class Leaders {
   }
 
   /** Returns up to {@code limit} partitions to the given brokers, and says how many it did. */
-  public static int electPreferred(Draft draft, IntPredicate brokers, int limit) {
+  public static int electPreferred(MetadataDelta draft, IntPredicate brokers, int limit) {
     List<PartitionChange> changes =
         preferredElections(draft).stream()
             .filter(change -> brokers.test(preferredLeader(change.before())))
@@ -73,7 +73,8 @@ public final class Leaders {
   }
 
   /** AlterPartition. Returns the partition's new state, or nothing if the proposal is refused. */
-  public static Optional<PartitionState> alterIsr(Draft draft, int leader, IsrProposal proposal) {
+  public static Optional<PartitionState> alterIsr(
+      MetadataDelta draft, int leader, IsrProposal proposal) {
     PartitionState current = draft.partition(proposal.partition());
     if (current == null
         || current.leader() != leader
@@ -86,7 +87,7 @@ public final class Leaders {
         new PartitionChange(draft, proposal.partition()).acceptProposedIsr(proposal.isr()).apply());
   }
 
-  static List<PartitionChange> preferredElections(Draft draft) {
+  static List<PartitionChange> preferredElections(MetadataDelta draft) {
     List<PartitionChange> changes =
         draft.select(
             partition ->
@@ -97,7 +98,7 @@ public final class Leaders {
     return changes;
   }
 
-  private static List<PartitionChange> evictions(Draft draft, int brokerId) {
+  private static List<PartitionChange> evictions(MetadataDelta draft, int brokerId) {
     List<PartitionChange> changes = draft.select(partition -> partition.isr().contains(brokerId));
     changes.forEach(change -> change.keepInIsr(id -> id != brokerId));
     return changes;

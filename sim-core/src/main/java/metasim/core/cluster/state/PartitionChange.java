@@ -18,7 +18,7 @@ import metasim.core.settings.Mode;
 
 /** One partition's next state, worked out as Kafka's PartitionChangeBuilder does. */
 final class PartitionChange {
-  private final Draft draft;
+  private final MetadataDelta draft;
   private final ClusterProfile profile;
   private final TopicPartition name;
   private final PartitionState before;
@@ -29,7 +29,7 @@ final class PartitionChange {
   private boolean elects = true;
   private boolean proposedByLeader;
 
-  PartitionChange(Draft draft, TopicPartition name) {
+  PartitionChange(MetadataDelta draft, TopicPartition name) {
     this.draft = draft;
     this.profile = draft.profile();
     this.name = name;

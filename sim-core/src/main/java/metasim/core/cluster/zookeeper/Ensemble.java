@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
@@ -26,11 +26,11 @@ final class Ensemble {
       BrokerInfo broker,
       Port<ZkBroker> brokerPort,
       Port<ZkController> controllerPort,
-      Consumer<Membership> watcher) {}
+      Consumer<EphemeralNodes> watcher) {}
 
   private record Session(Applicant owner, Member member, Alarm expiry) {}
 
-  private final Site site;
+  private final ClusterContext site;
   private final Host host = new Host(Target.Part.ZOOKEEPER.label());
   private final Port<Ensemble> port = new Port<>(host);
   private final Lifetime lifetime;
@@ -39,11 +39,11 @@ final class Ensemble {
   private final long tickUs;
   private final long tickPhaseUs;
   private final Map<Integer, Session> sessions = new TreeMap<>();
-  private Membership membership = Membership.UNKNOWN;
+  private EphemeralNodes membership = EphemeralNodes.UNKNOWN;
   private Commit stored;
   private long lastSession;
 
-  Ensemble(Site site) {
+  Ensemble(ClusterContext site) {
     World world = site.world();
     this.site = site;
     this.lifetime = new Lifetime(world.clock());
@@ -67,12 +67,12 @@ final class Ensemble {
     return timeoutUs;
   }
 
-  Membership membership() {
+  EphemeralNodes membership() {
     return membership;
   }
 
   /** Opens the session that a broker has had since before the run. */
-  Member settle(Applicant applicant, long lastContactUs) {
+  Member startWarm(Applicant applicant, long lastContactUs) {
     Session session = open(applicant, 0);
     touch(session, lastContactUs);
     return session.member();
@@ -157,14 +157,14 @@ final class Ensemble {
     session.expiry().setAt(tickPhaseUs + ticks * tickUs);
   }
 
-  private Membership snapshot(@Nullable Member controller, int controllerEpoch) {
+  private EphemeralNodes snapshot(@Nullable Member controller, int controllerEpoch) {
     Map<Integer, Member> members = new TreeMap<>();
     sessions.forEach((id, session) -> members.put(id, session.member()));
-    return new Membership(membership.version() + 1, members, controller, controllerEpoch);
+    return new EphemeralNodes(membership.version() + 1, members, controller, controllerEpoch);
   }
 
   private void publish(@Nullable Member controller, int controllerEpoch) {
-    Membership news = snapshot(controller, controllerEpoch);
+    EphemeralNodes news = snapshot(controller, controllerEpoch);
     membership = news;
     for (Session session : sessions.values()) {
       Incarnation process = session.owner().process();

@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Link;
 import metasim.core.cluster.state.ClusterState;
-import metasim.core.cluster.state.Draft;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Lifetime;
 import metasim.core.metadata.ClusterImage;
@@ -35,7 +35,7 @@ final class EventThread {
     void run(Runnable next);
   }
 
-  private final Site site;
+  private final ClusterContext site;
   private final Incarnation process;
   private final ZkSession session;
   private final Member self;
@@ -47,7 +47,12 @@ final class EventThread {
   private Commit stored = Commit.NONE;
   private boolean busy;
 
-  EventThread(Site site, Incarnation process, ZkSession session, Member self, Runnable onDeposed) {
+  EventThread(
+      ClusterContext site,
+      Incarnation process,
+      ZkSession session,
+      Member self,
+      Runnable onDeposed) {
     this.site = site;
     this.process = process;
     this.session = session;
@@ -70,7 +75,7 @@ final class EventThread {
     return !busy;
   }
 
-  void settle(Commit commit) {
+  void startWarm(Commit commit) {
     stored = commit;
   }
 
@@ -116,7 +121,7 @@ final class EventThread {
   }
 
   /** A step that stores what it decides, if anything, and pushes that to replicas and caches. */
-  Step round(Consumer<Draft> decision) {
+  Step round(Consumer<MetadataDelta> decision) {
     return next ->
         store(
             decision,
@@ -129,8 +134,8 @@ final class EventThread {
   }
 
   /** Tells {@code next} whether the decision has changed the image. */
-  void store(Consumer<Draft> decision, Consumer<Boolean> next) {
-    Draft draft = site.draft(state());
+  void store(Consumer<MetadataDelta> decision, Consumer<Boolean> next) {
+    MetadataDelta draft = site.draft(state());
     decision.accept(draft);
     if (draft.isEmpty()) {
       next.accept(false);

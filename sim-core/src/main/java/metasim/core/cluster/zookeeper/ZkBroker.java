@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import metasim.core.cluster.broker.Broker;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.LocalBroker;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Link;
 import metasim.core.cluster.node.Port;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker's process in ZooKeeper mode. It may also be the controller. */
 final class ZkBroker implements Program {
-  private final Site site;
+  private final ClusterContext site;
   private final Incarnation process;
   private final LocalBroker local;
   private final PushInbox inbox;
@@ -25,11 +25,11 @@ final class ZkBroker implements Program {
   private final Port<ZkController> controllerPort;
   private final ZkSession session;
   private final Link election;
-  private Membership membership = Membership.UNKNOWN;
+  private EphemeralNodes membership = EphemeralNodes.UNKNOWN;
   private @Nullable ZkController controller;
   private boolean listening;
 
-  ZkBroker(Site site, Incarnation process, Ensemble ensemble) {
+  ZkBroker(ClusterContext site, Incarnation process, Ensemble ensemble) {
     this.site = site;
     this.process = process;
     this.local = new LocalBroker(site, process, this::knownController);
@@ -47,16 +47,16 @@ final class ZkBroker implements Program {
   }
 
   Member settleSession() {
-    return session.settle();
+    return session.startWarm();
   }
 
-  void settle(Membership settled) {
+  void startWarm(EphemeralNodes settled) {
     membership = settled;
     listening = true;
-    local.settle(site.committed().latest());
+    local.startWarm(site.committed().latest());
     Member member = requireNonNull(session.member());
     if (member == settled.controller()) {
-      newController(member).settle(site.committed().latest());
+      newController(member).startWarm(site.committed().latest());
     }
   }
 
@@ -80,7 +80,7 @@ final class ZkBroker implements Program {
     return Optional.ofNullable(membership.controller()).map(Member::controllerPort);
   }
 
-  private void onWatch(Membership news) {
+  private void onWatch(EphemeralNodes news) {
     if (news.version() > membership.version()) {
       membership = news;
       review();
@@ -105,7 +105,7 @@ final class ZkBroker implements Program {
       controller.onMembership(membership);
     } else if (membership.controller() == member) {
       newController(member).failOver();
-    } else if (membership.controller() == null && membership != Membership.UNKNOWN) {
+    } else if (membership.controller() == null && membership != EphemeralNodes.UNKNOWN) {
       session.call(election, ensemble -> ensemble.elect(member), unused -> {});
     }
   }
@@ -182,7 +182,7 @@ final class ZkBroker implements Program {
   }
 
   @Override
-  public boolean isSettled() {
+  public boolean isCaughtUp() {
     return inbox.isEmpty() && local.showsLatestImage();
   }
 

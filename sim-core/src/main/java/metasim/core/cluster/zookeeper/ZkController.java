@@ -10,14 +10,14 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.Controller;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Reply;
-import metasim.core.cluster.state.Draft;
 import metasim.core.cluster.state.Leaders;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.cluster.state.Registration;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
@@ -31,24 +31,24 @@ import metasim.core.settings.BrokerSettings;
 final class ZkController implements Controller {
   private static final long FIRST_REBALANCE_US = 5 * Micros.SECOND;
 
-  private final Site site;
+  private final ClusterContext site;
   private final Incarnation process;
   private final EventThread thread;
   private final int epoch;
   private final Alarm rebalance;
 
   /** As the event under way read it. */
-  private Membership membership;
+  private EphemeralNodes membership;
 
   /** As the last watch showed it. */
-  private Membership watched;
+  private EphemeralNodes watched;
 
   ZkController(
-      Site site,
+      ClusterContext site,
       Incarnation process,
       ZkSession session,
       Member self,
-      Membership membership,
+      EphemeralNodes membership,
       Runnable onDeposed) {
     this.site = site;
     this.process = process;
@@ -59,8 +59,8 @@ final class ZkController implements Controller {
     this.watched = membership;
   }
 
-  void settle(Commit stored) {
-    thread.settle(stored);
+  void startWarm(Commit stored) {
+    thread.startWarm(stored);
     membership.members().forEach(thread::connect);
     rebalance.setAfter(process.phaseUs("rebalance", site.rebalanceIntervalUs()));
   }
@@ -106,7 +106,7 @@ final class ZkController implements Controller {
   }
 
   /** A death takes two rounds: leaders first, the other ISRs after. So does a start. */
-  void onMembership(Membership news) {
+  void onMembership(EphemeralNodes news) {
     if (news == watched) {
       return;
     }
@@ -131,7 +131,7 @@ final class ZkController implements Controller {
     return requireNonNull(thread.state().registrations().get(brokerId)).epoch();
   }
 
-  private void removeDeparted(Draft draft) {
+  private void removeDeparted(MetadataDelta draft) {
     for (BrokerInfo broker : thread.state().image().brokers().all()) {
       if (!membership.has(broker.id(), sessionOf(broker.id()))) {
         site.report(
@@ -142,7 +142,7 @@ final class ZkController implements Controller {
     }
   }
 
-  private void addArrived(Draft draft) {
+  private void addArrived(MetadataDelta draft) {
     for (Member member : membership.members().stream().filter(each -> !isKnown(each)).toList()) {
       site.report(Milestone.Kind.BROKER_UNFENCED, member.id(), "has registered");
       thread.connect(member);
@@ -151,7 +151,7 @@ final class ZkController implements Controller {
     }
   }
 
-  private void evictDead(Draft draft, ObjIntConsumer<Draft> eviction) {
+  private void evictDead(MetadataDelta draft, ObjIntConsumer<MetadataDelta> eviction) {
     for (int brokerId : thread.state().registrations().keySet()) {
       if (!thread.state().isLive(brokerId)) {
         eviction.accept(draft, brokerId);
@@ -167,7 +167,7 @@ final class ZkController implements Controller {
   }
 
   @Override
-  public <R> void decide(Function<Draft, R> decision, Reply<R> reply) {
+  public <R> void decide(Function<MetadataDelta, R> decision, Reply<R> reply) {
     List<R> answer = new ArrayList<>(1);
     thread.submit(
         thread.round(draft -> answer.add(decision.apply(draft))),
@@ -228,7 +228,7 @@ final class ZkController implements Controller {
     return epoch;
   }
 
-  boolean isAtRestWith(Membership current) {
+  boolean isAtRestWith(EphemeralNodes current) {
     return watched == current && thread.isIdle();
   }
 

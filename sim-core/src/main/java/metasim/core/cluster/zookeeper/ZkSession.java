@@ -35,9 +35,9 @@ final class ZkSession {
     this.pingUs = ensemble.sessionTimeoutUs() / 3;
   }
 
-  Member settle() {
+  Member startWarm() {
     long lastPingUs = -process.phaseUs("ping", pingUs);
-    member = ensemble.settle(applicant, lastPingUs);
+    member = ensemble.startWarm(applicant, lastPingUs);
     next.setAt(lastPingUs + pingUs);
     return member;
   }

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
-import metasim.core.cluster.control.Site;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.node.Program;
@@ -15,13 +15,13 @@ import metasim.core.network.Host;
 
 /** A ZooKeeper ensemble, and brokers of which one is the controller. */
 public final class Zookeeper implements ControlPlane {
-  private final Site site;
+  private final ClusterContext site;
   private final Ensemble ensemble;
 
   /** Each node's latest broker, which may be dead. */
   private final Map<Node, ZkBroker> brokers = new LinkedHashMap<>();
 
-  public Zookeeper(Site site) {
+  public Zookeeper(ClusterContext site) {
     this.site = site;
     this.ensemble = new Ensemble(site);
     List<Member> members = new ArrayList<>();
@@ -31,7 +31,7 @@ public final class Zookeeper implements ControlPlane {
       members.add(broker.settleSession());
     }
     ensemble.settleController(members.get(site.firstController(site.brokers()).index()));
-    brokers.values().forEach(broker -> broker.settle(ensemble.membership()));
+    brokers.values().forEach(broker -> broker.startWarm(ensemble.membership()));
   }
 
   @Override

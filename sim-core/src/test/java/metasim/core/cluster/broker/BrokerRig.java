@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.kernel.Delay;
+import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Lifetime;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
@@ -30,16 +31,15 @@ import metasim.core.network.Host;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.protocol.Refusal;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.Version;
-import metasim.core.world.Invariant;
 import metasim.core.world.World;
 
 /** Three brokers with a stand-in for the controller, and bare connections to them. */
@@ -51,11 +51,11 @@ final class BrokerRig implements ControllerChannel {
   /** An answer, and when it came in milliseconds. */
   record Answer(double atMs, Response response, ResponseHeader header) {
     List<ErrorCode> errors() {
-      List<Refusal> refusals =
+      List<PartitionError> refusals =
           response instanceof FetchResponse fetch
               ? fetch.refusals()
               : ((ProduceResponse) response).refusals();
-      return refusals.stream().map(Refusal::error).toList();
+      return refusals.stream().map(PartitionError::error).toList();
     }
   }
 
@@ -129,7 +129,7 @@ final class BrokerRig implements ControllerChannel {
     TopicImage first = TopicImage.of(topic, 1, scenario.topics().get(0));
     image = ClusterImage.EMPTY.next(0, new BrokerList(infos), List.of(first), List.of());
     world.probe().committed(image, 0);
-    infos.forEach(info -> start(info.id()).settle(image));
+    infos.forEach(info -> start(info.id()).startWarm(image));
     runMs(0.001);
   }
 

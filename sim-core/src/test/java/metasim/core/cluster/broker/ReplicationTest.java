@@ -10,10 +10,10 @@ import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchResponse;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.protocol.Refusal;
 import metasim.core.settings.Version;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,7 +142,7 @@ class ReplicationTest {
     rig.decide(0, 2, 1, 1, 2);
     rig.apply(1);
     rig.runMs(100);
-    Refusal refusal = ((ProduceResponse) peer.only().response()).refusals().get(0);
+    PartitionError refusal = ((ProduceResponse) peer.only().response()).refusals().get(0);
     assertThat(refusal.error()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
     assertThat(refusal.hint().leader().id()).isEqualTo(2);
   }

@@ -7,6 +7,7 @@ import metasim.core.client.Channel;
 import metasim.core.client.group.CoordinatorLink;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.client.java.TopicRoute;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.Topic;
@@ -14,7 +15,6 @@ import metasim.core.metadata.TopicImage;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
-import metasim.core.result.Trigger;
 import metasim.core.settings.ClientTrait;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +37,9 @@ final class Coordinator implements CoordinatorLink {
     this.session = session;
   }
 
-  void settle(BrokerInfo broker) {
+  void startWarm(BrokerInfo broker) {
     node = session.client().dedicatedNode(broker);
-    session.client().settle(node, broker);
+    session.client().startWarm(node, broker);
   }
 
   boolean isKnown() {
@@ -59,7 +59,7 @@ final class Coordinator implements CoordinatorLink {
     if (lost != null) {
       node = null;
       session.probe().trace("gives up %s as its coordinator: %s", lost, reason);
-      lost.disconnect(Channel.Loss.CLOSED);
+      lost.disconnect(Channel.DisconnectReason.CLOSED);
     }
   }
 
@@ -179,7 +179,7 @@ final class Coordinator implements CoordinatorLink {
     if (askAfterSleep) {
       askAfterSleep = false;
       awaitingMetadata = true;
-      session.metadata().ask(Trigger.MISSING);
+      session.metadata().requestUpdate(Trigger.MISSING);
     }
   }
 }

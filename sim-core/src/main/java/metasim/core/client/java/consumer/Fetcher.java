@@ -10,8 +10,8 @@ import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.PartitionOffset;
-import metasim.core.protocol.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,7 +85,7 @@ final class Fetcher {
     return true;
   }
 
-  private void noteRefusal(NodeChannel node, Refusal refusal) {
+  private void noteRefusal(NodeChannel node, PartitionError refusal) {
     session.refusals().refused(Api.FETCH, refusal.partition(), refusal.error());
     if (session.probe().isTraced()) {
       session
@@ -100,9 +100,9 @@ final class Fetcher {
   }
 
   // A hint has put its partition up for validation by now, so a refusal with one asks for nothing.
-  private void handleRefusal(Refusal refusal) {
+  private void handleRefusal(PartitionError refusal) {
     if (refusal.error().isInvalidMetadata() && fetching(refusal.partition()) != null) {
-      session.metadata().askAfterRefusal();
+      session.metadata().requestUpdateAfterRefusal();
     }
   }
 

@@ -5,21 +5,21 @@ import java.util.List;
 import java.util.function.Function;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
+import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.group.GroupMember;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.metrics.RefusalLog;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.result.Trigger;
+import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.GroupLog;
 import metasim.core.world.World;
 
 /**
@@ -58,7 +58,13 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
     Requests requests = new Requests(context, client, config.network().requestTimeoutUs());
     session =
         new Session(
-            context, config, group, metadata, client, requests, new RefusalLog(context.probe()));
+            context,
+            config,
+            group,
+            metadata,
+            client,
+            requests,
+            new PartitionErrorLog(context.probe()));
     coordinator = new Coordinator(session);
     member = new GroupMember(context, group, coordinator);
     positions = new Positions(session);
@@ -77,16 +83,16 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
   }
 
   @Override
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     ClientContext context = session.context();
-    member.settle(image);
+    member.startWarm(image);
     member.groupTopics().forEach(session.metadata()::track);
-    session.metadata().settle(image);
-    positions.settle(member.partitions());
+    session.metadata().startWarm(image);
+    positions.startWarm(member.partitions());
     for (BrokerInfo leader : positions.fetchableByLeader().keySet()) {
-      session.client().settle(session.client().node(leader), leader);
+      session.client().startWarm(session.client().node(leader), leader);
     }
-    session.group().settledCoordinator(image).ifPresent(coordinator::settle);
+    session.group().settledCoordinator(image).ifPresent(coordinator::startWarm);
     RandomStream phases = context.world().random(context.endpoint().name(), "consumer phases");
     heartbeats.restart(phases.nextDouble());
     commits.restart(phases.nextDouble());
@@ -195,7 +201,7 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
     }
     preparingToJoin = true;
     if (hasPattern) {
-      session.metadata().ask(Trigger.START);
+      session.metadata().requestUpdate(Trigger.START);
       coordinator.whenMetadataIsFresh(() -> commits.commit(this::join));
     } else {
       commits.commit(this::join);

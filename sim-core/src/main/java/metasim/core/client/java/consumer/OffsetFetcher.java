@@ -7,15 +7,15 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import metasim.core.client.group.GroupMember;
 import metasim.core.client.java.NodeChannel;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.OffsetsRequest;
 import metasim.core.protocol.OffsetsResponse;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.PartitionOffset;
-import metasim.core.protocol.Refusal;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /** Makes positions ready: from committed offsets, by a reset, or by validating a new epoch. */
@@ -40,7 +40,7 @@ final class OffsetFetcher {
     askLeaders(Api.OFFSET_FOR_LEADER_EPOCH, due(Position.State.AWAIT_VALIDATION));
     askLeaders(Api.LIST_OFFSETS, due(Position.State.AWAIT_RESET));
     if (positions.unready().stream().anyMatch(position -> position.leader == null)) {
-      session.metadata().ask(Trigger.MISSING);
+      session.metadata().requestUpdate(Trigger.MISSING);
     }
   }
 
@@ -108,7 +108,7 @@ final class OffsetFetcher {
             new OffsetsRequest(api, led.stream().map(Position::asRequest).toList()),
             OffsetsResponse.class,
             response -> {
-              for (Refusal refusal : response.refusals()) {
+              for (PartitionError refusal : response.refusals()) {
                 session.refusals().refused(api, refusal.partition(), refusal.error());
               }
               finish(asked, byPartition(response.offsets()));
@@ -125,7 +125,7 @@ final class OffsetFetcher {
               && position.state == question.state()
               && position.leaderEpoch == question.leaderEpoch();
       if (end == null) {
-        session.metadata().ask(Trigger.ERROR);
+        session.metadata().requestUpdate(Trigger.ERROR);
       }
       if (current && end == null) {
         backOff(position);

@@ -30,7 +30,7 @@ final class Positions {
   }
 
   /** Has been reading these since before the run, and has reached the end of each. */
-  void settle(List<TopicPartition> partitions) {
+  void startWarm(List<TopicPartition> partitions) {
     assign(partitions);
     for (Position position : all.values()) {
       position.hasOffsetEpoch = true;

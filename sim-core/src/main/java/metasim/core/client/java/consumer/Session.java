@@ -1,11 +1,11 @@
 package metasim.core.client.java.consumer;
 
 import metasim.core.client.ClientContext;
+import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
-import metasim.core.metrics.ClientProbe;
-import metasim.core.metrics.RefusalLog;
+import metasim.core.event.ClientProbe;
 
 /**
  * What all parts of one consumer work with.
@@ -19,7 +19,7 @@ record Session(
     Metadata metadata,
     NetworkClient client,
     Requests requests,
-    RefusalLog refusals) {
+    PartitionErrorLog refusals) {
 
   long nowUs() {
     return context.nowUs();

@@ -11,7 +11,7 @@ import metasim.core.client.ClientContext;
 import metasim.core.client.Dozer;
 import metasim.core.client.Idleness;
 import metasim.core.client.Producer;
-import metasim.core.client.Sleeper;
+import metasim.core.client.Skippable;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.TopicRoute;
@@ -20,14 +20,14 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metrics.ClientProbe;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.model.Model;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
 import org.jspecify.annotations.Nullable;
 
 /** KafkaProducer's {@code send}, which blocks for a topic's metadata or for buffer memory. */
-public final class JavaProducer implements Producer, Sleeper, Dozer, NetworkClient.Owner {
+public final class JavaProducer implements Producer, Skippable, Dozer, NetworkClient.Owner {
 
   private enum Wait {
     METADATA("the topic's metadata"),
@@ -78,11 +78,11 @@ public final class JavaProducer implements Producer, Sleeper, Dozer, NetworkClie
   }
 
   @Override
-  public void settle(ClusterImage image) {
-    metadata.settle(image);
+  public void startWarm(ClusterImage image) {
+    metadata.startWarm(image);
     keepTopics();
     settleConnections();
-    partitioner.settle();
+    partitioner.startWarm();
     client.poll();
   }
 
@@ -214,13 +214,13 @@ public final class JavaProducer implements Producer, Sleeper, Dozer, NetworkClie
     for (BrokerInfo leader : leaders) {
       long idleUs = idleTimesUs.getAsLong();
       if (idleUs < limitUs) {
-        client.settle(client.node(leader), leader, idleUs);
+        client.startWarm(client.node(leader), leader, idleUs);
         connected = true;
       }
     }
     if (!connected && !leaders.isEmpty()) {
       BrokerInfo any = context.jitter().pick(leaders);
-      client.settle(client.node(any), any);
+      client.startWarm(client.node(any), any);
     }
   }
 
@@ -320,12 +320,12 @@ public final class JavaProducer implements Producer, Sleeper, Dozer, NetworkClie
     TopicRoute route = lastTopic.route;
     route.keepUntil(context.nowUs() + config.topicIdleUsMax());
     if (route.image() == null) {
-      metadata.askFor(route);
+      metadata.requestUpdateFor(route);
     }
     return lastTopic;
   }
 
   private void failUnsent(Topic topic, long dueUs, String reason) {
-    context.probe().failed(new RecordBatch(ClientProbe.unpartitioned(topic), dueUs, 0), reason);
+    context.probe().failed(new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, 0), reason);
   }
 }

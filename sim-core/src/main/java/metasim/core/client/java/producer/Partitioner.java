@@ -24,7 +24,7 @@ final class Partitioner {
   }
 
   /** The producer has been running, so it is part of the way through each topic's first share. */
-  void settle() {
+  void startWarm() {
     settled = true;
   }
 

@@ -4,12 +4,12 @@ import java.util.List;
 import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.java.NodeChannel;
-import metasim.core.metrics.ClientProbe;
+import metasim.core.event.ClientProbe;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
-import metasim.core.protocol.Refusal;
 import metasim.core.protocol.Response;
 
 /**
@@ -39,7 +39,7 @@ final class ProduceCall extends Call {
   protected void onResponse(Response response) {
     for (int i = 0; i < batches.size(); i++) {
       ProducerBatch batch = batches.get(i);
-      Refusal refusal = ((ProduceResponse) response).refusalOf(batch.partition());
+      PartitionError refusal = ((ProduceResponse) response).refusalOf(batch.partition());
       if (refusal != null) {
         handleRefusal(batch, refusal);
       } else if (!batch.done) {
@@ -52,18 +52,18 @@ final class ProduceCall extends Call {
 
   /** The lost connection has asked for a refresh already. */
   @Override
-  protected void onFailure(Channel.Loss loss) {
+  protected void onFailure(Channel.DisconnectReason loss) {
     ErrorCode error =
-        loss == Channel.Loss.REQUEST_TIMEOUT
+        loss == Channel.DisconnectReason.REQUEST_TIMEOUT
             ? ErrorCode.REQUEST_TIMED_OUT
             : ErrorCode.NETWORK_EXCEPTION;
     batches.forEach(batch -> retryOrFail(batch, error));
   }
 
-  private void handleRefusal(ProducerBatch batch, Refusal refusal) {
+  private void handleRefusal(ProducerBatch batch, PartitionError refusal) {
     retryOrFail(batch, refusal.error());
     if (refusal.error().isInvalidMetadata()) {
-      sender.metadata.askAfterRefusal();
+      sender.metadata.requestUpdateAfterRefusal();
       sender.metadata.followHint(refusal);
     }
   }

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import metasim.core.client.ClientContext;
+import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.NodeChannel;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.metrics.RefusalLog;
-import metasim.core.result.Trigger;
 
 /**
  * The producer's I/O thread: it finds the leaders that have something ready, and drains their
@@ -25,7 +25,7 @@ final class Sender {
   final ProducerConfig config;
   final Metadata metadata;
   final RecordAccumulator accumulator;
-  final RefusalLog refusals;
+  final PartitionErrorLog refusals;
 
   private final NetworkClient client;
   private final List<NodeChannel> readyNodes = new ArrayList<>(2);
@@ -52,7 +52,7 @@ final class Sender {
     this.metadata = metadata;
     this.accumulator = accumulator;
     this.client = client;
-    refusals = new RefusalLog(context.probe());
+    refusals = new PartitionErrorLog(context.probe());
   }
 
   /**
@@ -151,7 +151,7 @@ final class Sender {
     if (leader == null) {
       queue.topic.route = metadata.track(queue.partition.topic());
       queue.topic.route.keepUntil(context.nowUs() + config.topicIdleUsMax());
-      metadata.ask(Trigger.MISSING);
+      metadata.requestUpdate(Trigger.MISSING);
       obstructed = true;
       return;
     }

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import metasim.core.cluster.broker.process.BrokerProcess;
-import metasim.core.cluster.broker.replica.Leadership;
+import metasim.core.cluster.broker.replica.LeaderReplica;
 import metasim.core.cluster.broker.replica.Replica;
 import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.cluster.broker.socket.Responder;
@@ -29,7 +29,7 @@ public final class GroupCoordinator {
   private final OffsetsWriter writer;
   private final Sampler loadTime;
   private final Map<String, Group> groups = new LinkedHashMap<>();
-  private final Map<TopicPartition, Leadership> loading = new HashMap<>();
+  private final Map<TopicPartition, LeaderReplica> loading = new HashMap<>();
   private long loaderFreeAtUs;
   private boolean settling;
 
@@ -43,8 +43,8 @@ public final class GroupCoordinator {
   }
 
   /** Partitions that the broker comes to lead during {@code takeRoles} were loaded long ago. */
-  public void settle(ClusterImage image, Runnable takeRoles) {
-    store.settle(image);
+  public void startWarm(ClusterImage image, Runnable takeRoles) {
+    store.startWarm(image);
     settling = true;
     takeRoles.run();
     settling = false;
@@ -109,7 +109,7 @@ public final class GroupCoordinator {
     if (!partition.topic().name().equals(OffsetsTopic.NAME)) {
       return;
     }
-    Leadership leadership = replica.leadership();
+    LeaderReplica leadership = replica.leadership();
     if (leadership == null) {
       unload(partition);
     } else if (settling) {

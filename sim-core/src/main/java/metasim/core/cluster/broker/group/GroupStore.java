@@ -10,10 +10,10 @@ import metasim.core.cluster.broker.replica.Logs;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Assignment;
+import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.Subscription;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.GroupLog;
 import metasim.core.world.World;
 
 /** The contents of the offsets topic, which all brokers share. */
@@ -33,7 +33,7 @@ public final class GroupStore {
   }
 
   /** Makes each fleet without a cold start a stable group that has committed all its partitions. */
-  void settle(ClusterImage image) {
+  void startWarm(ClusterImage image) {
     if (settled) {
       return;
     }
@@ -41,7 +41,7 @@ public final class GroupStore {
     for (FleetSpec fleet : world.scenario().fleets()) {
       StoredGroup group = groups.get(fleet.name());
       if (group != null && fleet.start() == null) {
-        settle(group, fleet, image);
+        startWarm(group, fleet, image);
       }
     }
   }
@@ -54,7 +54,7 @@ public final class GroupStore {
     return groups.values().stream().filter(group -> group.home.equals(home)).toList();
   }
 
-  private void settle(StoredGroup group, FleetSpec fleet, ClusterImage image) {
+  private void startWarm(StoredGroup group, FleetSpec fleet, ClusterImage image) {
     List<Subscription> members = Subscription.ofSettled(fleet, world.topics(), image);
     Assignment assignment = Assignment.range(members, image);
     List<GroupRequest.Join> joins = new ArrayList<>();
@@ -62,6 +62,6 @@ public final class GroupStore {
       joins.add(GroupRequest.Join.of(fleet, member));
       assignment.of(member.memberId()).forEach(partition -> group.offsets.put(partition, 0L));
     }
-    group.record = new GroupRecord(GroupRequest.SETTLED_GENERATION, joins, assignment);
+    group.record = new GroupRecord(GroupRequest.WARM_GENERATION, joins, assignment);
   }
 }

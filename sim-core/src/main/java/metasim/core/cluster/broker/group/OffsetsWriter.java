@@ -1,7 +1,7 @@
 package metasim.core.cluster.broker.group;
 
 import metasim.core.cluster.broker.process.BrokerProcess;
-import metasim.core.cluster.broker.replica.Leadership;
+import metasim.core.cluster.broker.replica.LeaderReplica;
 import metasim.core.cluster.broker.replica.PendingWrite;
 import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.metadata.TopicPartition;
@@ -32,14 +32,14 @@ final class OffsetsWriter {
   }
 
   void write(TopicPartition partition, Outcome outcome) {
-    Leadership leadership = replicas.leadership(partition);
+    LeaderReplica leadership = replicas.leadership(partition);
     if (leadership == null || leadership.refuseIfUnderMinIsr()) {
       outcome.accept(
           leadership == null ? ErrorCode.NOT_COORDINATOR : ErrorCode.COORDINATOR_NOT_AVAILABLE, 0);
       return;
     }
     long delayUs = leadership.append(null);
-    if (delayUs != Leadership.BLOCKED) {
+    if (delayUs != LeaderReplica.BLOCKED) {
       outcome.accept(ErrorCode.NONE, delayUs);
       return;
     }
@@ -47,7 +47,7 @@ final class OffsetsWriter {
     leadership.await(parked);
     process
         .lifetime()
-        .after(timeoutUs, () -> parked.settle(partition, ErrorCode.REQUEST_TIMED_OUT, 0));
+        .after(timeoutUs, () -> parked.complete(partition, ErrorCode.REQUEST_TIMED_OUT, 0));
   }
 
   private final class Parked implements PendingWrite {
@@ -59,7 +59,7 @@ final class OffsetsWriter {
     }
 
     @Override
-    public void settle(TopicPartition partition, ErrorCode error, long delayUs) {
+    public void complete(TopicPartition partition, ErrorCode error, long delayUs) {
       if (!done) {
         done = true;
         ErrorCode translated =

@@ -6,9 +6,9 @@ import metasim.core.cluster.broker.replica.Logs;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
+import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.world.GroupLog;
 import org.jspecify.annotations.Nullable;
 
 /** One group's view of the logs. */

@@ -79,7 +79,7 @@ public final class BrokerProcess {
   }
 
   /** The process has been running since before time 0. */
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     cache = image;
     hasLed = true;
   }

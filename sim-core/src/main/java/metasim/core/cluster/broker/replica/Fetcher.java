@@ -89,7 +89,7 @@ final class Fetcher {
 
   /** The follower has left the epoch in which it was fetching the partition. */
   void pause(TopicPartition partition) {
-    Leadership leadership = leadershipOf(partition);
+    LeaderReplica leadership = leadershipOf(partition);
     if (leadership != null) {
       leadership.followers().detach(this);
     }
@@ -101,13 +101,13 @@ final class Fetcher {
   }
 
   /** The replica has been fetched since before the run. */
-  void settle(Replica replica) {
+  void startWarm(Replica replica) {
     Entry entry = new Entry(replica);
     entry.requestEpoch = replica.state().leaderEpoch();
     entries.put(replica.partition(), entry);
-    Leadership leadership = leadershipOf(replica.partition());
+    LeaderReplica leadership = leadershipOf(replica.partition());
     if (leadership != null) {
-      leadership.followers().settle(this);
+      leadership.followers().startWarm(this);
     }
   }
 
@@ -132,7 +132,7 @@ final class Fetcher {
     for (Entry entry : entries.values()) {
       if (entry.requestEpoch != NOT_IN_FETCH) {
         underWay = true;
-        Leadership leadership = leadershipOf(entry.replica.partition());
+        LeaderReplica leadership = leadershipOf(entry.replica.partition());
         sentUs = leadership == null ? sentUs : Math.max(sentUs, leadership.lastAppendUs());
       }
     }
@@ -170,7 +170,7 @@ final class Fetcher {
       lostAtUs = reached == null ? process.nowUs() : Micros.NEVER;
     } else if (roundTripUs != roundTripBeforeUs || slowdown != slowdownBefore) {
       for (TopicPartition partition : entries.keySet()) {
-        Leadership leadership = leadershipOf(partition);
+        LeaderReplica leadership = leadershipOf(partition);
         if (leadership != null) {
           leadership.review();
         }
@@ -227,14 +227,14 @@ final class Fetcher {
 
   private void request(Entry entry) {
     entry.requestEpoch = entry.replica.state().leaderEpoch();
-    Leadership leadership = check(entry);
+    LeaderReplica leadership = check(entry);
     if (leadership != null) {
       leadership.followers().attach(this);
     }
   }
 
   /** Returns what serves the entry's request, or else takes the refusal in. */
-  private @Nullable Leadership check(Entry entry) {
+  private @Nullable LeaderReplica check(Entry entry) {
     Replica source = leader == null ? null : leader.replica(entry.replica.partition());
     ErrorCode error =
         source == null || source.log() != entry.replica.log()
@@ -260,7 +260,7 @@ final class Fetcher {
     awaitingAnswer = false;
   }
 
-  private @Nullable Leadership leadershipOf(TopicPartition partition) {
+  private @Nullable LeaderReplica leadershipOf(TopicPartition partition) {
     Replica source = leader == null ? null : leader.replica(partition);
     return source == null ? null : source.leadership();
   }

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A leader's followers: who fetches, who has caught up, and so how far writes are replicated. */
 final class Followers {
-  private final Leadership leader;
+  private final LeaderReplica leader;
   private final BrokerProcess process;
   private final PartitionLog log;
   private final List<Follower> all = new ArrayList<>(2);
 
-  Followers(Leadership leader, BrokerProcess process, PartitionLog log) {
+  Followers(LeaderReplica leader, BrokerProcess process, PartitionLog log) {
     this.leader = leader;
     this.process = process;
     this.log = log;
@@ -63,7 +63,7 @@ final class Followers {
   }
 
   /** The ISR's followers have been streaming since before the run. */
-  void settle(Fetcher fetcher) {
+  void startWarm(Fetcher fetcher) {
     Follower follower = requireNonNull(find(fetcher.followerId()));
     follower.fetcher = fetcher;
     follower.streaming = true;

@@ -12,7 +12,7 @@ public final class Replica {
   private final TopicPartition partition;
   private final PartitionLog log;
   private PartitionState state;
-  private @Nullable Leadership leadership;
+  private @Nullable LeaderReplica leadership;
   private @Nullable List<PendingRead> reads;
 
   Replica(TopicPartition partition, PartitionLog log, PartitionState state) {
@@ -34,7 +34,7 @@ public final class Replica {
   }
 
   /** Null on a follower. */
-  public @Nullable Leadership leadership() {
+  public @Nullable LeaderReplica leadership() {
     return leadership;
   }
 
@@ -75,7 +75,7 @@ public final class Replica {
     state = applied;
   }
 
-  void setLeadership(@Nullable Leadership role) {
+  void setLeadership(@Nullable LeaderReplica role) {
     leadership = role;
   }
 }

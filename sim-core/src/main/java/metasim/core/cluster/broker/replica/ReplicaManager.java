@@ -27,7 +27,7 @@ public final class ReplicaManager {
   private final PartitionTable<Replica> replicas = new PartitionTable<>();
   private final Map<Integer, Fetcher> fetchers = new TreeMap<>();
   private final Set<Replica> awaitingFetcher = new LinkedHashSet<>();
-  private final Set<Leadership> unsteady = new LinkedHashSet<>();
+  private final Set<LeaderReplica> unsteady = new LinkedHashSet<>();
   private final List<Fetcher> heldFetches = new ArrayList<>();
   private final List<Consumer<Replica>> roleListeners = new ArrayList<>();
   private final List<Runnable> purgatoryChecks = new ArrayList<>();
@@ -50,7 +50,7 @@ public final class ReplicaManager {
   }
 
   /** Null unless this broker leads the partition. */
-  public @Nullable Leadership leadership(TopicPartition partition) {
+  public @Nullable LeaderReplica leadership(TopicPartition partition) {
     Replica replica = replicas.get(partition);
     return replica == null ? null : replica.leadership();
   }
@@ -78,7 +78,7 @@ public final class ReplicaManager {
     replication.reviewLinks();
     replication.leave(this);
     for (Replica replica : replicas.values()) {
-      Leadership leadership = replica.leadership();
+      LeaderReplica leadership = replica.leadership();
       if (leadership != null) {
         leadership.resign();
       }
@@ -87,17 +87,17 @@ public final class ReplicaManager {
 
   /** A follower that has caught up may join the ISR once the cache lists it. */
   public void reviewIsrs() {
-    List.copyOf(unsteady).forEach(Leadership::review);
+    List.copyOf(unsteady).forEach(LeaderReplica::review);
   }
 
   /** Whether every write would be accepted, and replicated in one round trip. */
   public boolean isSteady() {
-    return unsteady.stream().allMatch(Leadership::isFlowing);
+    return unsteady.stream().allMatch(LeaderReplica::isFlowing);
   }
 
   public void checkInvariants() {
     for (Replica replica : replicas.values()) {
-      Leadership leadership = replica.leadership();
+      LeaderReplica leadership = replica.leadership();
       if ((leadership != null) != (replica.state().leader() == process.info().id())) {
         throw new IllegalStateException(
             process.info() + " has the wrong role for " + replica.partition());
@@ -129,7 +129,7 @@ public final class ReplicaManager {
         Math.min(replicationTime.sampleUs(process.random()) * slowdown, BrokerProcess.WORK_US_MAX);
   }
 
-  void setSteady(Leadership leadership, boolean steady) {
+  void setSteady(LeaderReplica leadership, boolean steady) {
     if (steady) {
       unsteady.remove(leadership);
     } else {
@@ -193,7 +193,7 @@ public final class ReplicaManager {
         .after(
             0,
             () -> {
-              awaitingFetcher.forEach(replica -> fetcherFor(replica).settle(replica));
+              awaitingFetcher.forEach(replica -> fetcherFor(replica).startWarm(replica));
               awaitingFetcher.clear();
             });
   }
@@ -213,13 +213,13 @@ public final class ReplicaManager {
       }
       return;
     }
-    Leadership leadership = replica.leadership();
+    LeaderReplica leadership = replica.leadership();
     if (leadership != null) {
       leadership.applyState();
       return;
     }
     int minIsr = topic.config().intValue(BrokerSettings.MIN_INSYNC_REPLICAS);
-    Leadership elected = new Leadership(this, replica, minIsr);
+    LeaderReplica elected = new LeaderReplica(this, replica, minIsr);
     replica.setLeadership(elected);
     elected.applyState();
     roleListeners.forEach(listener -> listener.accept(replica));
@@ -253,7 +253,7 @@ public final class ReplicaManager {
   }
 
   private void resign(Replica replica, ErrorCode error) {
-    Leadership leadership = replica.leadership();
+    LeaderReplica leadership = replica.leadership();
     if (leadership != null) {
       replica.setLeadership(null);
       leadership.resign();
@@ -273,7 +273,7 @@ public final class ReplicaManager {
   }
 
   private void shrinkIsrs() {
-    for (Leadership leadership : List.copyOf(unsteady)) {
+    for (LeaderReplica leadership : List.copyOf(unsteady)) {
       leadership.shrinkIsr(process.nowUs() - rules.lagMaxUs());
     }
     process.lifetime().after(rules.lagMaxUs() / 2, this::shrinkIsrs);

@@ -36,7 +36,7 @@ public final class RoleChanger {
   }
 
   /** Takes on every role at once. */
-  public void settle(ClusterImage image) {
+  public void startWarm(ClusterImage image) {
     changesTo(image).forEach(replicas::apply);
     replicas.settleFetchers();
   }

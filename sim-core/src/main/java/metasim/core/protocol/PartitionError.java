@@ -6,8 +6,9 @@ import metasim.core.metadata.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One partition's error in an answer. */
-public record Refusal(TopicPartition partition, ErrorCode error, @Nullable LeaderHint hint) {
-  public static @Nullable Refusal find(List<Refusal> refusals, TopicPartition partition) {
+public record PartitionError(TopicPartition partition, ErrorCode error, @Nullable LeaderHint hint) {
+  public static @Nullable PartitionError find(
+      List<PartitionError> refusals, TopicPartition partition) {
     for (int i = 0; i < refusals.size(); i++) {
       if (refusals.get(i).partition().equals(partition)) {
         return refusals.get(i);

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import metasim.core.client.Dozer;
 import metasim.core.client.ProducerApplication;
-import metasim.core.cluster.Steadiness;
+import metasim.core.cluster.ClusterHealth;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
@@ -17,7 +17,7 @@ import metasim.core.metrics.FleetMeter;
  * sample. Those with a troubled route <em>doze</em>: they sleep until a record takes it. That is
  * also done while the cluster is only partly steady, with the sample from before.
  */
-final class FleetSleep {
+final class FleetSkipper {
   private static final long CHECK_US_MIN = 50 * Micros.MILLISECOND;
 
   /** Reviewing a client costs about as much as a record, so it is done only once in this many. */
@@ -26,7 +26,7 @@ final class FleetSleep {
   /** The same for checking the cluster, in records of the whole fleet. */
   private static final double RECORDS_PER_CHECK = 5_000;
 
-  private final CalmStretches calm;
+  private final FastForward calm;
   private final Clock clock;
   private final Fleet fleet;
   private final FleetMeter meter;
@@ -40,7 +40,7 @@ final class FleetSleep {
   private final List<ProducerApplication> dozing = new ArrayList<>();
   private final Runnable onDozerWoken = this::dozerWoke;
   private int skippingClients;
-  private Steadiness steadiness = Steadiness.NONE;
+  private ClusterHealth health = ClusterHealth.NONE;
   private boolean lastSampleWasGood;
   private boolean sampled;
   private long steadySinceUs;
@@ -48,7 +48,7 @@ final class FleetSleep {
   private long countedUntilUs;
   private double uncountedRecords;
 
-  FleetSleep(CalmStretches calm, Clock clock, Fleet fleet, FleetMeter meter) {
+  FleetSkipper(FastForward calm, Clock clock, Fleet fleet, FleetMeter meter) {
     this.calm = calm;
     this.clock = clock;
     this.fleet = fleet;
@@ -61,7 +61,7 @@ final class FleetSleep {
   }
 
   void wake() {
-    if (steadiness == Steadiness.NONE) {
+    if (health == ClusterHealth.NONE) {
       return;
     }
     countSkippedRecords();
@@ -72,7 +72,7 @@ final class FleetSleep {
     awake.clear();
     skippingClients = 0;
     keepAlive.cancel();
-    steadiness = Steadiness.NONE;
+    health = ClusterHealth.NONE;
     sampled = false;
   }
 
@@ -96,30 +96,30 @@ final class FleetSleep {
 
   private void check() {
     clock.after(checkUs, this::check);
-    Steadiness now = calm.steadiness();
-    if (now.compareTo(steadiness) < 0) {
+    ClusterHealth now = calm.health();
+    if (now.compareTo(health) < 0) {
       wake();
     }
-    if (now != steadiness) {
+    if (now != health) {
       begin(now);
     }
-    if (steadiness == Steadiness.FULL && !sampled) {
+    if (health == ClusterHealth.FULL && !sampled) {
       checkSample();
     }
-    if (steadiness != Steadiness.NONE && clock.nowUs() >= nextReviewUs) {
+    if (health != ClusterHealth.NONE && clock.nowUs() >= nextReviewUs) {
       nextReviewUs = clock.nowUs() + reviewUs;
       review();
     }
   }
 
-  private void begin(Steadiness better) {
-    if (steadiness == Steadiness.NONE) {
+  private void begin(ClusterHealth better) {
+    if (health == ClusterHealth.NONE) {
       fleet.clients().forEach(client -> awake.add((ProducerApplication) client));
     }
-    if (better == Steadiness.FULL) {
+    if (better == ClusterHealth.FULL) {
       meter.clearCalmSample();
     }
-    steadiness = better;
+    health = better;
     steadySinceUs = clock.nowUs();
     nextReviewUs = clock.nowUs();
   }
@@ -138,7 +138,7 @@ final class FleetSleep {
 
   private void review() {
     dozing.removeIf(client -> !client.isAsleep() && awake.add(client));
-    if (steadiness == Steadiness.FULL) {
+    if (health == ClusterHealth.FULL) {
       awake.removeIf(client -> calm.admits(client) && watched.add(client.watch()));
     }
     if (!lastSampleWasGood || !calm.isFarFromSaturation(steadySinceUs)) {

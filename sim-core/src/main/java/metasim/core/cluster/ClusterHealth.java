@@ -4,7 +4,7 @@ package metasim.core.cluster;
  * How normally clients are served right now. Whatever could make it worse is first reported as a
  * commit or a milestone.
  */
-public enum Steadiness {
+public enum ClusterHealth {
   /** Some broker that runs is behind, slow or busy, or a link is at fault. */
   NONE,
 

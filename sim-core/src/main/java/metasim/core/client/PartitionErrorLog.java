@@ -1,7 +1,8 @@
-package metasim.core.metrics;
+package metasim.core.client;
 
 import java.util.HashSet;
 import java.util.Set;
+import metasim.core.event.ClientProbe;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
@@ -10,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reports a client's refusals: each as an error, and the first of a series as a routing error too.
  */
-public final class RefusalLog {
+public final class PartitionErrorLog {
   private final ClientProbe probe;
   private @Nullable Set<TopicPartition> misrouted;
 
-  public RefusalLog(ClientProbe probe) {
+  public PartitionErrorLog(ClientProbe probe) {
     this.probe = probe;
   }
 

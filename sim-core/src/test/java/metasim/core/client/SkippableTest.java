@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sleeping through calm stretches saves work, and leaves the figures within their noise. */
-class SleeperTest {
+class SkippableTest {
   @ParameterizedTest
   @ValueSource(strings = {"librdkafka-2.14", "sarama-1.45"})
   void producerSleepsBeforeAndAfterALeaderChange(String client) {

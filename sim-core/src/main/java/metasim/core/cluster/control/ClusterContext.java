@@ -7,7 +7,7 @@ import metasim.core.cluster.broker.DataPlane;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.Admin;
 import metasim.core.cluster.state.ClusterState;
-import metasim.core.cluster.state.Draft;
+import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.result.Milestone;
@@ -23,7 +23,7 @@ import metasim.core.world.World;
  *
  * @param brokers by ascending id
  */
-public record Site(
+public record ClusterContext(
     World world,
     List<Node> brokers,
     DataPlane dataPlane,
@@ -42,8 +42,8 @@ public record Site(
     return spec().profile().has(trait);
   }
 
-  public Draft draft(ClusterState base) {
-    return new Draft(base, spec().profile());
+  public MetadataDelta draft(ClusterState base) {
+    return new MetadataDelta(base, spec().profile());
   }
 
   public Admin admin() {

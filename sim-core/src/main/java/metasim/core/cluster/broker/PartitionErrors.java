@@ -7,17 +7,17 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.Refusal;
+import metasim.core.protocol.PartitionError;
 import metasim.core.settings.ClusterTrait;
 import org.jspecify.annotations.Nullable;
 
 /** Says why this broker cannot serve a partition. That depends on its own state alone. */
-final class Refusals {
+final class PartitionErrors {
   private final BrokerProcess process;
   private final ReplicaManager replicas;
   private final boolean givesHints;
 
-  Refusals(BrokerProcess process, ReplicaManager replicas) {
+  PartitionErrors(BrokerProcess process, ReplicaManager replicas) {
     this.process = process;
     this.replicas = replicas;
     this.givesHints = process.has(ClusterTrait.LEADER_HINTS);
@@ -39,19 +39,19 @@ final class Refusals {
   }
 
   /** With the leader hint of KIP-951, where there is one. */
-  Refusal of(TopicPartition partition, ErrorCode error) {
+  PartitionError of(TopicPartition partition, ErrorCode error) {
     boolean hinted =
         error == ErrorCode.NOT_LEADER_OR_FOLLOWER || error == ErrorCode.FENCED_LEADER_EPOCH;
-    return new Refusal(partition, error, givesHints && hinted ? hint(partition) : null);
+    return new PartitionError(partition, error, givesHints && hinted ? hint(partition) : null);
   }
 
-  private Refusal.@Nullable LeaderHint hint(TopicPartition partition) {
+  private PartitionError.@Nullable LeaderHint hint(TopicPartition partition) {
     Replica replica = replicas.replica(partition);
     PartitionState state = replica == null ? process.cache().partition(partition) : replica.state();
     if (state == null) {
       return null;
     }
     BrokerInfo leader = process.cache().brokers().find(state.leader());
-    return leader == null ? null : new Refusal.LeaderHint(leader, state.leaderEpoch());
+    return leader == null ? null : new PartitionError.LeaderHint(leader, state.leaderEpoch());
   }
 }

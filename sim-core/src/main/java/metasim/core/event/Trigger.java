@@ -1,4 +1,6 @@
-package metasim.core.result;
+package metasim.core.event;
+
+import metasim.core.result.Metric;
 
 /** Why a client sent a MetadataRequest. */
 public enum Trigger {

@@ -12,7 +12,7 @@ import metasim.core.kernel.Micros;
  * A broker's line to whichever controller is active, as Kafka's NodeToControllerChannelManager. It
  * keeps an address until a request to it fails.
  */
-public final class ControllerLine<C> {
+public final class NodeToControllerChannel<C> {
   private static final long RETRY_US = 100 * Micros.MILLISECOND;
 
   private final Incarnation process;
@@ -21,7 +21,7 @@ public final class ControllerLine<C> {
   private final Link link;
   private Optional<Port<C>> address;
 
-  public ControllerLine(
+  public NodeToControllerChannel(
       Incarnation process, Supplier<Optional<Port<C>>> knownController, long timeoutUs) {
     this.process = process;
     this.knownController = knownController;

@@ -1,10 +1,8 @@
-package metasim.core.world;
+package metasim.core.protocol;
 
 import java.util.function.Consumer;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.protocol.PartitionOffset;
-import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param byId in ascending order
  * @param controller who holds {@code /controller}
  */
-record Membership(
+record EphemeralNodes(
     long version, Map<Integer, Member> byId, @Nullable Member controller, int controllerEpoch) {
-  static final Membership UNKNOWN = new Membership(-1, Map.of(), null, 0);
+  static final EphemeralNodes UNKNOWN = new EphemeralNodes(-1, Map.of(), null, 0);
 
   boolean has(int brokerId, long session) {
     Member member = byId.get(brokerId);

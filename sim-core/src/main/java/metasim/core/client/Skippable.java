@@ -4,7 +4,7 @@ import java.util.function.Predicate;
 import metasim.core.metadata.TopicImage;
 
 /** A producer whose records need not be simulated while nothing can go wrong for it. */
-public interface Sleeper {
+public interface Skippable {
   /**
    * Whether its next records would only be acknowledged: its routes are right, its connections
    * open, and it is busy enough to keep them so.

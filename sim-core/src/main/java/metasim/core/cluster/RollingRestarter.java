@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import metasim.core.cluster.control.Site;
+import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.kernel.Clock;
@@ -15,18 +15,18 @@ import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Target;
 
 /** A rolling restart, done as an operator's script does it: by acting, and then polling. */
-final class Roll {
+final class RollingRestarter {
   private static final long POLL_US = Micros.SECOND;
 
-  private final Site site;
+  private final ClusterContext site;
   private final Clock clock;
   private final NodeEvents nodeEvents;
   private final AdminEvents adminEvents;
   private final NodeAction.RollingRestart plan;
   private final Deque<Node> waiting;
 
-  Roll(
-      Site site,
+  RollingRestarter(
+      ClusterContext site,
       NodeEvents nodeEvents,
       AdminEvents adminEvents,
       NodeAction.RollingRestart plan,

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import metasim.core.kernel.Micros;
 
 /** The latest latencies of a fleet's calm clients, which stand in for those of skipped records. */
-final class CalmSample {
+final class LatencySample {
   /**
    * Enough for a 99.9th percentile. A fleet that sends fewer records is cheap to simulate anyway.
    */
@@ -19,7 +19,7 @@ final class CalmSample {
   private long added;
   private int nextToRepeat;
 
-  CalmSample(double ratePerClient) {
+  LatencySample(double ratePerClient) {
     stride = Math.max(1, (long) (ratePerClient / RECORDS_PER_CLIENT_SECOND_MAX));
   }
 

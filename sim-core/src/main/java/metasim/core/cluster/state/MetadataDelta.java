@@ -22,7 +22,7 @@ import metasim.core.settings.Config;
 import org.jspecify.annotations.Nullable;
 
 /** The changes of one controller event. However many they are, they make one new image. */
-public final class Draft {
+public final class MetadataDelta {
   private final ClusterState base;
   private final ClusterProfile profile;
   private final Map<Topic, TopicImage> created = new LinkedHashMap<>();
@@ -36,7 +36,7 @@ public final class Draft {
   private long leaderChanges;
   private long adminRequests;
 
-  public Draft(ClusterState base, ClusterProfile profile) {
+  public MetadataDelta(ClusterState base, ClusterProfile profile) {
     this.base = base;
     this.profile = profile;
     this.live = base.image().brokers();

@@ -9,6 +9,8 @@ import java.util.Map;
 import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
+import metasim.core.client.PartitionErrorLog;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
@@ -16,19 +18,16 @@ import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.metrics.ClientProbe;
-import metasim.core.metrics.RefusalLog;
 import metasim.core.network.Host;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
+import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.protocol.Refusal;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
-import metasim.core.result.Trigger;
 import metasim.core.settings.Role;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * cannot route, it holds, and tries again after each refresh until the leader that it knows accepts
  * it.
  */
-final class Lane {
+final class ConnectionClient {
   private record Unplaced(Topic topic, int key, long dueUs) {}
 
   /** One partition's records, of which only the oldest is sent at a time. */
@@ -56,9 +55,9 @@ final class Lane {
   }
 
   private final ClientContext context;
-  private final LaneConfig config;
+  private final ConnectionConfig config;
   private final Routes routes;
-  private final RefusalLog refusals;
+  private final PartitionErrorLog refusals;
   private final Timer retry;
   private final Timer expiry;
   private final Map<Host, Socket> sockets = new LinkedHashMap<>();
@@ -69,18 +68,18 @@ final class Lane {
 
   private boolean closing;
 
-  Lane(ClientContext context, LaneConfig config) {
+  ConnectionClient(ClientContext context, ConnectionConfig config) {
     this.context = context;
     this.config = config;
     routes = new Routes(context, config, this::sendHeld);
-    refusals = new RefusalLog(context.probe());
+    refusals = new PartitionErrorLog(context.probe());
     retry = context.clock().timer(this::sendHeld);
     expiry = context.clock().timer(this::expire);
   }
 
-  void settle(ClusterImage image, double phase) {
-    routes.settle(image, phase);
-    image.brokers().all().forEach(broker -> socketTo(broker.host()).settle(broker.host()));
+  void startWarm(ClusterImage image, double phase) {
+    routes.startWarm(image, phase);
+    image.brokers().all().forEach(broker -> socketTo(broker.host()).startWarm(broker.host()));
   }
 
   void start() {
@@ -183,7 +182,8 @@ final class Lane {
         .forEach(
             record ->
                 expired.add(
-                    new RecordBatch(ClientProbe.unpartitioned(record.topic()), record.dueUs(), 0)));
+                    new RecordBatch(
+                        TopicPartition.unpartitioned(record.topic()), record.dueUs(), 0)));
     unplaced.removeIf(record -> record.dueUs() <= oldestUs);
     expired.forEach(batch -> context.probe().failed(batch, "delivery.timeout.ms has passed"));
     held.forEach(
@@ -195,7 +195,7 @@ final class Lane {
 
   private void closeIfDone() {
     if (isClosed()) {
-      sockets.values().forEach(socket -> socket.disconnect(Channel.Loss.CLOSED));
+      sockets.values().forEach(socket -> socket.disconnect(Channel.DisconnectReason.CLOSED));
       routes.close();
     }
   }
@@ -236,7 +236,7 @@ final class Lane {
 
     @Override
     protected void onResponse(Response response) {
-      List<Refusal> refused =
+      List<PartitionError> refused =
           response instanceof FetchResponse fetch
               ? fetch.refusals()
               : ((ProduceResponse) response).refusals();
@@ -245,7 +245,7 @@ final class Lane {
               && routes.followVersion(leader.host(), socketTo(leader.host()).brokerVersion());
       for (Held queue : queues) {
         queue.inFlight = false;
-        Refusal refusal = Refusal.find(refused, queue.partition);
+        PartitionError refusal = PartitionError.find(refused, queue.partition);
         if (refusal == null) {
           accepted(queue);
         } else {
@@ -255,16 +255,16 @@ final class Lane {
     }
 
     @Override
-    protected void onFailure(Channel.Loss loss) {
+    protected void onFailure(Channel.DisconnectReason loss) {
       queues.forEach(queue -> queue.inFlight = false);
-      if (loss != Channel.Loss.CLOSED) {
+      if (loss != Channel.DisconnectReason.CLOSED) {
         context.probe().error(request().api(), ErrorCode.NETWORK_EXCEPTION);
         context.probe().trace("%s: %s", leader, loss);
         routes.provoke(Trigger.DISCONNECT);
       }
     }
 
-    private void refused(Refusal refusal, boolean refreshing) {
+    private void refused(PartitionError refusal, boolean refreshing) {
       refusals.refused(request().api(), refusal.partition(), refusal.error());
       if (context.probe().isTraced()) {
         context.probe().trace("%s: %s answers %s", refusal.partition(), leader, refusal.error());

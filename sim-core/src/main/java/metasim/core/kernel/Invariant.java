@@ -1,4 +1,4 @@
-package metasim.core.world;
+package metasim.core.kernel;
 
 /** Something that must hold after every event. Tests check these; a normal run does not. */
 public interface Invariant {

@@ -8,7 +8,7 @@ import metasim.core.client.Dozer;
 import metasim.core.client.Idleness;
 import metasim.core.client.ProducerApplication;
 import metasim.core.cluster.Cluster;
-import metasim.core.cluster.Steadiness;
+import metasim.core.cluster.ClusterHealth;
 import metasim.core.kernel.Micros;
 import metasim.core.metrics.RunMeter;
 import metasim.core.model.Thresholds;
@@ -24,7 +24,7 @@ import metasim.core.world.World;
  * moment that anything changes in the cluster. It sees the truth, but only to decide what can be
  * skipped.
  */
-final class CalmStretches {
+final class FastForward {
   /** Clients wake this long before an event, so that it finds the usual records in flight. */
   private static final long LEAD_US = 250 * Micros.MILLISECOND;
 
@@ -34,9 +34,9 @@ final class CalmStretches {
   private final long brokerIdleLimitUs;
   private final TreeSet<Long> eventTimesUs = new TreeSet<>();
   private final List<Fleet> all;
-  private final List<FleetSleep> fleets = new ArrayList<>();
+  private final List<FleetSkipper> fleets = new ArrayList<>();
 
-  CalmStretches(World world, Cluster cluster, RunMeter meter, List<Fleet> all) {
+  FastForward(World world, Cluster cluster, RunMeter meter, List<Fleet> all) {
     this.world = world;
     this.all = all;
     this.cluster = cluster;
@@ -49,7 +49,7 @@ final class CalmStretches {
     for (int position = 0; position < all.size(); position++) {
       FleetSpec spec = scenario.fleets().get(position);
       if (maySleep(spec)) {
-        fleets.add(new FleetSleep(this, world.clock(), all.get(position), meter.fleet(position)));
+        fleets.add(new FleetSkipper(this, world.clock(), all.get(position), meter.fleet(position)));
       }
       if (spec.start() != null) {
         eventTimesUs.add(Micros.of(spec.start()));
@@ -61,18 +61,18 @@ final class CalmStretches {
     eventTimesUs.add(Micros.of(scenario.measureFrom()));
     eventTimesUs.forEach(timeUs -> world.clock().at(Math.max(0, timeUs - LEAD_US), this::wake));
     for (long binEndUs = meter.binUs(); binEndUs < endUs(); binEndUs += meter.binUs()) {
-      world.clock().at(binEndUs - 1, () -> fleets.forEach(FleetSleep::countSkippedRecords));
+      world.clock().at(binEndUs - 1, () -> fleets.forEach(FleetSkipper::countSkippedRecords));
     }
     meter.whenClusterChanges(this::wake);
   }
 
-  Steadiness steadiness() {
+  ClusterHealth health() {
     Long nextEventUs = eventTimesUs.ceiling(world.clock().nowUs());
     return nextEventUs != null
             && nextEventUs - world.clock().nowUs() > LEAD_US
             && all.stream().noneMatch(Fleet::isChanging)
-        ? cluster.steadiness()
-        : Steadiness.NONE;
+        ? cluster.health()
+        : ClusterHealth.NONE;
   }
 
   /** Skipped requests put no load on brokers, which is harmless only if they never had to queue. */
@@ -110,7 +110,7 @@ final class CalmStretches {
   }
 
   private void wake() {
-    fleets.forEach(FleetSleep::wake);
+    fleets.forEach(FleetSkipper::wake);
   }
 
   /** Consumers need the records themselves, and a quota needs the load. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Kafka's Partition. The high watermark moves as soon as its move is certain, and the replication
  * round trip goes with it as a delay.
  */
-public final class Leadership {
+public final class LeaderReplica {
   /** In place of a delay: the write has to wait, in {@link #await}. */
   public static final long BLOCKED = -1;
 
@@ -44,7 +44,7 @@ public final class Leadership {
   private boolean steady = true;
   private boolean resigned;
 
-  Leadership(ReplicaManager manager, Replica replica, int minIsrSetting) {
+  LeaderReplica(ReplicaManager manager, Replica replica, int minIsrSetting) {
     this.manager = manager;
     this.process = manager.process();
     this.replica = replica;
@@ -148,7 +148,7 @@ public final class Leadership {
   }
 
   void failWaiters(ErrorCode error) {
-    settleWaiters(Long.MAX_VALUE, error, 0);
+    completeWaiters(Long.MAX_VALUE, error, 0);
   }
 
   /** Works out what follows from the ISR and from the state of the followers. */
@@ -179,7 +179,7 @@ public final class Leadership {
     setSteady(flowing && !underMinIsr && !joining && proposedIsr == null);
     if (replicated > highWatermark) {
       long delayUs = raiseHighWatermark(replicated);
-      settleWaiters(
+      completeWaiters(
           replicated,
           underMinIsr ? ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND : ErrorCode.NONE,
           delayUs);
@@ -272,13 +272,13 @@ public final class Leadership {
     return delayUs;
   }
 
-  private void settleWaiters(long untilOffset, ErrorCode error, long delayUs) {
+  private void completeWaiters(long untilOffset, ErrorCode error, long delayUs) {
     while (waiters != null && waiters.getFirst().offset() <= untilOffset) {
       PendingWrite write = waiters.remove().write();
       if (waiters.isEmpty()) {
         waiters = null;
       }
-      write.settle(replica.partition(), error, delayUs);
+      write.complete(replica.partition(), error, delayUs);
     }
   }
 

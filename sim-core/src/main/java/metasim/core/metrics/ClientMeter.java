@@ -1,24 +1,21 @@
 package metasim.core.metrics;
 
 import java.util.List;
-import java.util.Locale;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.ClientProbe;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
-import metasim.core.metadata.Topic;
-import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Metric;
-import metasim.core.result.Trigger;
 import org.jspecify.annotations.Nullable;
 
-/** Where one client reports what it does and suffers. */
-public final class ClientProbe {
+/** Measures one client. */
+public final class ClientMeter implements ClientProbe {
   /** The window of the on-call rule on errors at one instance. */
   private static final long ERROR_WINDOW_US = 30 * Micros.SECOND;
-
-  private static final int UNKNOWN_PARTITION = -1;
 
   private final String name;
   private final FleetMeter fleet;
@@ -29,47 +26,43 @@ public final class ClientProbe {
   private long stalledUs;
   private int requests;
   private long calmSinceUs = Micros.NEVER;
-  private long unsettledRecords;
+  private long outstandingRecords;
   private long unsettledFromBeforeCalm;
 
-  ClientProbe(String name, FleetMeter fleet, @Nullable Trace trace) {
+  ClientMeter(String name, FleetMeter fleet, @Nullable Trace trace) {
     this.name = name;
     this.fleet = fleet;
     this.ledger = fleet.ledger;
     this.trace = trace;
   }
 
-  /**
-   * Where a record belongs that failed before it got a partition. Any success on the topic ends its
-   * stall.
-   */
-  public static TopicPartition unpartitioned(Topic topic) {
-    return new TopicPartition(topic, UNKNOWN_PARTITION);
-  }
-
+  @Override
   public void metadataRequest(Trigger trigger) {
     requests++;
     fleet.metadataSent(nowUs(), trigger);
   }
 
-  /** A producer's record has fallen due. It must end as delivered, failed or pending, once. */
+  @Override
   public void recordDue() {
-    unsettledRecords++;
+    outstandingRecords++;
   }
 
-  /** Records that were due and have not ended. It means nothing for a consumer. */
-  public long unsettledRecords() {
-    return unsettledRecords;
+  @Override
+  public long outstandingRecords() {
+    return outstandingRecords;
   }
 
+  @Override
   public void connectionAttempt() {
     fleet.connectionAttempt(nowUs());
   }
 
+  @Override
   public void error(Api api, ErrorCode error) {
     error(api, error.name());
   }
 
+  @Override
   public void error(ClientFailure failure) {
     error(failure.api(), failure.name());
   }
@@ -82,7 +75,7 @@ public final class ClientProbe {
     ledger.worstClientErrors.raise(nowUs(), recentErrors.add(nowUs()));
   }
 
-  /** The broker acknowledged the batch or, for a consumer, {@code poll} returned it. */
+  @Override
   public void delivered(RecordBatch batch) {
     long nowUs = nowUs();
     fleet.delivered(nowUs, batch.size());
@@ -92,7 +85,7 @@ public final class ClientProbe {
       if (isTraced()) {
         trace(
             "%s: %d delayed record(s) delivered, the oldest after %s",
-            batch.partition(), batch.size(), time(nowUs - batch.dueUs(0)));
+            batch.partition(), batch.size(), ClientProbe.time(nowUs - batch.dueUs(0)));
       }
     }
     if (stalls != null) {
@@ -100,80 +93,69 @@ public final class ClientProbe {
     }
   }
 
-  /** The application was told that the batch is lost. */
+  @Override
   public void failed(RecordBatch batch, String reason) {
     fleet.count(Metric.FAILED_RECORDS, nowUs(), batch.size());
     recordWaits(batch);
     stalls().failed(batch.partition(), batch.dueUs(0));
     if (isTraced()) {
-      TopicPartition partition = batch.partition();
-      trace(
-          "%s: %d record(s) failed: %s",
-          partition.partition() == UNKNOWN_PARTITION ? partition.topic() : partition,
-          batch.size(),
-          reason);
+      trace("%s: %d record(s) failed: %s", batch.partition(), batch.size(), reason);
     }
   }
 
-  /** The run has ended with the batch neither delivered nor failed. */
+  @Override
   public void pending(RecordBatch batch) {
     for (int record = 0; record < batch.size(); record++) {
       pending(batch.dueUs(record));
     }
   }
 
+  @Override
   public void pending(long dueUs) {
-    unsettledRecords--;
+    outstandingRecords--;
     fleet.waited(nowUs(), nowUs() - dueUs, 1);
     if (nowUs() - dueUs > ledger.stallUs) {
       stalls().stillWaiting(dueUs, nowUs());
     }
   }
 
-  /** The application has stopped, so it no longer waits for a success after a failure. */
+  @Override
   public void closed() {
     if (stalls != null) {
       stalls.closed(nowUs());
     }
   }
 
-  /** While it is calm, the latencies of its new records go into its fleet's sample. */
+  @Override
   public void setCalm(boolean calm) {
     calmSinceUs = calm ? nowUs() : Micros.NEVER;
-    unsettledFromBeforeCalm = unsettledRecords;
+    unsettledFromBeforeCalm = outstandingRecords;
   }
 
-  /**
-   * Whether all records from before it was found calm have ended. One may be stuck on an old route.
-   */
+  @Override
   public boolean hasOnlyCalmRecords() {
     return unsettledFromBeforeCalm <= 0;
   }
 
-  /** Whether a record has failed on a partition with no success there since. */
+  @Override
   public boolean isFailing() {
     return stalls != null && stalls.isFailing();
   }
 
-  /** Ask before working out what to {@link #trace}: almost no client is. */
+  @Override
   public boolean isTraced() {
     return trace != null;
   }
 
-  public void trace(String format, Object... arguments) {
-    if (trace != null) {
-      trace.add(nowUs(), String.format(Locale.ROOT, format, arguments));
+  @Override
+  public void emit(ClientEvent event) {
+    if (trace != null && event instanceof ClientEvent.Line line) {
+      trace.add(nowUs(), line.text());
     }
   }
 
-  /** A length of time as a trace shows it. */
-  public static String time(long micros) {
-    return micros < Micros.SECOND
-        ? Math.round(Micros.toMillis(micros)) + " ms"
-        : String.format(Locale.ROOT, "%.2f s", Micros.toSeconds(micros));
-  }
-
-  void routingError() {
+  @Override
+  public void routingError() {
     fleet.count(Metric.ROUTING_ERRORS, nowUs(), 1);
   }
 
@@ -202,7 +184,7 @@ public final class ClientProbe {
   }
 
   private void recordWaits(RecordBatch batch) {
-    unsettledRecords -= batch.size();
+    outstandingRecords -= batch.size();
     long nowUs = nowUs();
     for (int record = 0; record < batch.size(); record++) {
       long dueUs = batch.dueUs(record);

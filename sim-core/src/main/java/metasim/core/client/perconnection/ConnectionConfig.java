@@ -10,7 +10,7 @@ import metasim.core.settings.JavaSettings;
 import metasim.core.settings.Role;
 
 /** The settings that a per-connection client follows, read once for a fleet. */
-record LaneConfig(
+record ConnectionConfig(
     Role role,
     int acks,
     long maxAgeUs,
@@ -21,9 +21,9 @@ record LaneConfig(
     long deliveryTimeoutUs,
     boolean followsMetadataVersion) {
 
-  static LaneConfig of(FleetSpec fleet, Model model) {
+  static ConnectionConfig of(FleetSpec fleet, Model model) {
     Config config = fleet.config();
-    return new LaneConfig(
+    return new ConnectionConfig(
         fleet.profile().role(),
         config.isDefined(JavaSettings.ACKS) ? config.intValue(JavaSettings.ACKS) : 1,
         config.micros(JavaSettings.METADATA_MAX_AGE_MS),

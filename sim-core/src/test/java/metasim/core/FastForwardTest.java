@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Skipping calm stretches must save work and change no finding. */
-class CalmStretchesTest {
+class FastForwardTest {
   private static final RunOptions EXACT = new RunOptions(null, true);
 
   @Test

@@ -1,0 +1,72 @@
+package metasim.core.event;
+
+import java.util.Locale;
+import metasim.core.kernel.Micros;
+import metasim.core.protocol.Api;
+import metasim.core.protocol.ClientFailure;
+import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.RecordBatch;
+
+/** Where one client reports what it does and suffers. It only listens. */
+public interface ClientProbe {
+  void metadataRequest(Trigger trigger);
+
+  void connectionAttempt();
+
+  void error(Api api, ErrorCode error);
+
+  void error(ClientFailure failure);
+
+  /** A broker has begun to refuse a partition because the client's idea of its leader is wrong. */
+  void routingError();
+
+  /** A producer's record has fallen due. It must end as delivered, failed or pending, once. */
+  void recordDue();
+
+  /** Records that were due and have not ended. It means nothing for a consumer. */
+  long outstandingRecords();
+
+  /** The broker acknowledged the batch or, for a consumer, {@code poll} returned it. */
+  void delivered(RecordBatch batch);
+
+  /** The application was told that the batch is lost. */
+  void failed(RecordBatch batch, String reason);
+
+  /** The run has ended with the batch neither delivered nor failed. */
+  void pending(RecordBatch batch);
+
+  /** The same for a record that has no partition yet. */
+  void pending(long dueUs);
+
+  /** The application has stopped, so it no longer waits for a success after a failure. */
+  void closed();
+
+  /** While it is calm, the latencies of its new records go into its fleet's sample. */
+  void setCalm(boolean calm);
+
+  /**
+   * Whether all records from before it was found calm have ended. One may be stuck on an old route.
+   */
+  boolean hasOnlyCalmRecords();
+
+  /** Whether a record has failed on a partition with no success there since. */
+  boolean isFailing();
+
+  /** Ask before building an event to {@link #emit}: almost no client is traced. */
+  boolean isTraced();
+
+  void emit(ClientEvent event);
+
+  default void trace(String format, Object... arguments) {
+    if (isTraced()) {
+      emit(new ClientEvent.Line(String.format(Locale.ROOT, format, arguments)));
+    }
+  }
+
+  /** A length of time as a trace shows it. */
+  static String time(long micros) {
+    return micros < Micros.SECOND
+        ? Math.round(Micros.toMillis(micros)) + " ms"
+        : String.format(Locale.ROOT, "%.2f s", Micros.toSeconds(micros));
+  }
+}
