@@ -44,7 +44,7 @@ final class Fleet {
     this.position = position;
     this.meter = meter;
     spec = world.scenario().fleets().get(position);
-    host = new Host(spec.name());
+    host = world.network().newHost(spec.name());
     opening = Libraries.opening(spec);
     factory = Libraries.clientFactory(spec, world, logs);
     timing = world.random(spec.name(), "start and stop times");

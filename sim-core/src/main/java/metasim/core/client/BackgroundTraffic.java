@@ -31,7 +31,9 @@ public final class BackgroundTraffic {
   public BackgroundTraffic(World world, Runnable onRequest) {
     this.world = world;
     this.onRequest = onRequest;
-    endpoint = new Endpoint(NAME, Endpoint.NO_FLEET, new Host(NAME), world.random(NAME, "network"));
+    endpoint =
+        new Endpoint(
+            NAME, Endpoint.NO_FLEET, world.network().newHost(NAME), world.random(NAME, "network"));
     random = world.random(NAME, "workload");
     requests =
         world.scenario().topics().stream()
@@ -75,9 +77,9 @@ public final class BackgroundTraffic {
     }
 
     boolean trySend(MetadataRequest request) {
-      Host host = world.network().dns().resolve(brokerId);
+      Host host = world.network().host(world.network().dns().resolve(brokerId));
       if (host.isListening() && (connection == null || connection.host() != host)) {
-        connection = world.network().settled(endpoint, host, this);
+        connection = world.network().connectWarm(endpoint, host.address(), this);
         unanswered = 0;
       }
       if (connection == null || unanswered == UNANSWERED_MAX) {

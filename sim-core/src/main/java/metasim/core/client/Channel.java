@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.kernel.Micros;
+import metasim.core.metadata.Address;
 import metasim.core.network.Connection;
-import metasim.core.network.Host;
 import metasim.core.protocol.Handshake;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
@@ -125,8 +125,8 @@ public abstract class Channel implements Connection.Listener {
   }
 
   /** Makes the channel READY at once, on a connection that has been open since before the run. */
-  public final void startWarm(Host host) {
-    connection = context().world().network().settled(context().endpoint(), host, this);
+  public final void startWarm(Address host) {
+    connection = context().world().network().connectWarm(context().endpoint(), host, this);
     state = State.READY;
   }
 
@@ -135,7 +135,7 @@ public abstract class Channel implements Connection.Listener {
     requireNonNull(connection).backdate(idleUs);
   }
 
-  public final void connect(Host host) {
+  public final void connect(Address host) {
     requireState(State.DISCONNECTED);
     context().probe().connectionAttempt();
     connection = context().world().network().connect(context().endpoint(), host, this);

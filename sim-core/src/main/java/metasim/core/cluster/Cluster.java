@@ -39,7 +39,7 @@ public final class Cluster {
     List<Node> brokers = new ArrayList<>();
     for (int id : world.scenario().cluster().brokers()) {
       Node broker = new Node(world, new Target.Broker(id).label(), id, brokers.size());
-      world.network().dns().point(id, broker.host());
+      world.network().dns().point(id, broker.host().address());
       brokers.add(broker);
     }
     ClusterState initial =

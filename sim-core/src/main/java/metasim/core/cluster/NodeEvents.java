@@ -124,7 +124,7 @@ final class NodeEvents {
     vanish(node);
     if (site.brokers().contains(node)) {
       node.moveToNewHost();
-      site.world().network().dns().point(node.id(), node.host());
+      site.world().network().dns().point(node.id(), node.host().address());
     }
     startIfDown(node, startup);
   }

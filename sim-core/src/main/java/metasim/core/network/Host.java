@@ -1,16 +1,23 @@
 package metasim.core.network;
 
 import java.util.function.Consumer;
+import metasim.core.metadata.Address;
 import org.jspecify.annotations.Nullable;
 
 /** A machine with an address. A whole fleet stands on one. */
 public final class Host {
   private final String name;
+  private final Address address;
   @Nullable Server server;
   boolean vanished;
 
-  public Host(String name) {
+  Host(String name, Address address) {
     this.name = name;
+    this.address = address;
+  }
+
+  public Address address() {
+    return address;
   }
 
   public String name() {
@@ -23,7 +30,7 @@ public final class Host {
   }
 
   /** See {@link Server#adoptLatent}. */
-  public boolean adoptLatent(Consumer<Host> make) {
+  public boolean adoptLatent(Consumer<Address> make) {
     return server != null && server.adoptLatent(make);
   }
 

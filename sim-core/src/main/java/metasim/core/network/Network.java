@@ -7,6 +7,7 @@ import java.util.List;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Sampler;
+import metasim.core.metadata.Address;
 import metasim.core.model.Model;
 import metasim.core.model.NetworkModel;
 
@@ -20,6 +21,7 @@ public final class Network {
   private final Clock clock;
   private final Sampler delay;
   private final Dns dns;
+  private final List<Host> hosts = new ArrayList<>();
   private final List<LinkFault> faults = new ArrayList<>();
   private final List<Runnable> watchers = new ArrayList<>();
   private List<Held> held = new ArrayList<>();
@@ -34,14 +36,25 @@ public final class Network {
     return dns;
   }
 
-  public Connection connect(Endpoint client, Host host, Connection.Listener listener) {
-    Connection connection = new Connection(this, client, host, listener);
+  public Host newHost(String name) {
+    Host host = new Host(name, new Address(hosts.size()));
+    hosts.add(host);
+    return host;
+  }
+
+  public Host host(Address address) {
+    return hosts.get(address.index());
+  }
+
+  public Connection connect(Endpoint client, Address address, Connection.Listener listener) {
+    Connection connection = new Connection(this, client, host(address), listener);
     connection.open();
     return connection;
   }
 
   /** A connection that has been open since before the run, to a host that is listening. */
-  public Connection settled(Endpoint client, Host host, Connection.Listener listener) {
+  public Connection connectWarm(Endpoint client, Address address, Connection.Listener listener) {
+    Host host = host(address);
     Connection connection = new Connection(this, client, host, listener);
     connection.startWarm(requireNonNull(host.server));
     return connection;

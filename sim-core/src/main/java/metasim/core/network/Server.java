@@ -1,6 +1,7 @@
 package metasim.core.network;
 
 import java.util.function.Consumer;
+import metasim.core.metadata.Address;
 import metasim.core.protocol.Request;
 
 /**
@@ -24,7 +25,7 @@ public interface Server {
    *
    * @return false if the server has to count each connection
    */
-  boolean adoptLatent(Consumer<Host> make);
+  boolean adoptLatent(Consumer<Address> make);
 
   /** An adopted connection has carried nothing since then. */
   void noteIdleSince(long timeUs);

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
-import metasim.core.network.Host;
 import metasim.core.protocol.PartitionError;
 import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Config;
@@ -43,7 +43,7 @@ class EpochCheckTest {
   @Test
   void followsAHintOnlyToAHigherEpoch() {
     TopicImage cached = image(1, 5, 5);
-    BrokerInfo broker = new BrokerInfo(9, 0, new Host("broker-9"));
+    BrokerInfo broker = new BrokerInfo(9, 0, new Address(9));
     assertThat(EpochCheck.follow(cached, 0, new PartitionError.LeaderHint(broker, 5)))
         .isSameAs(cached);
     assertThat(

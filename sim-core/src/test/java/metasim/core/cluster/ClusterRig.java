@@ -147,10 +147,11 @@ final class ClusterRig implements ClusterProbe {
   /** Sends broker 3 a MetadataRequest that allows the topic to be created. */
   ClusterRig askFor(Topic topic) {
     Endpoint client =
-        new Endpoint("client", Endpoint.NO_FLEET, new Host("client"), new RandomStream(1));
+        new Endpoint(
+            "client", Endpoint.NO_FLEET, world.network().newHost("client"), new RandomStream(1));
     world
         .network()
-        .settled(client, hosts(broker(3)).get(0), new Deaf())
+        .connectWarm(client, hosts(broker(3)).get(0).address(), new Deaf())
         .send(new MetadataRequest(List.of(topic), true));
     return this;
   }

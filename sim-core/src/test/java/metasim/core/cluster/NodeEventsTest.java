@@ -99,11 +99,12 @@ class NodeEventsTest {
 
     rig.play(new NodeAction.Replace(broker(2), Duration.ofSeconds(1))).run(29_000);
 
-    Host advertised = requireNonNull(rig.image().brokers().find(2)).host();
+    Host advertised =
+        rig.world.network().host(requireNonNull(rig.image().brokers().find(2)).address());
     assertThat(advertised).isNotSameAs(old).matches(Host::isListening);
     assertThat(rig.world.network().isReachable(advertised, old)).isFalse();
-    assertThat(rig.world.network().dns().resolve(2)).isSameAs(old);
-    assertThat(rig.run(2_000).world.network().dns().resolve(2)).isSameAs(advertised);
+    assertThat(rig.world.network().dns().resolve(2)).isSameAs(old.address());
+    assertThat(rig.run(2_000).world.network().dns().resolve(2)).isSameAs(advertised.address());
   }
 
   @ParameterizedTest

@@ -4,7 +4,7 @@ import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
-import metasim.core.network.Host;
+import metasim.core.metadata.Address;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ResponseHeader;
 import metasim.core.settings.ClientTrait;
@@ -16,7 +16,7 @@ public final class NodeChannel extends Channel {
   private final int brokerId;
 
   /** Null for a bootstrap server, whose name is looked up at each connect. */
-  private @Nullable Host address;
+  private @Nullable Address address;
 
   /** The reconnect backoff while disconnected, and the setup timeout while connecting. */
   private long limitUs;
@@ -25,7 +25,7 @@ public final class NodeChannel extends Channel {
   private int failures;
   private int setupFailures;
 
-  NodeChannel(NetworkClient client, int brokerId, @Nullable Host address) {
+  NodeChannel(NetworkClient client, int brokerId, @Nullable Address address) {
     this.client = client;
     this.brokerId = brokerId;
     this.address = address;
@@ -58,7 +58,7 @@ public final class NodeChannel extends Channel {
   /**
    * An open connection stays; the next one goes to the new address, with its backoff begun afresh.
    */
-  void setAddress(Host host) {
+  void setAddress(Address host) {
     if (address != host) {
       address = host;
       failures = 0;

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.BrokerList;
-import metasim.core.network.Host;
 import org.jspecify.annotations.Nullable;
 
 /** A client's channels, and its choice among those of the brokers that it lists. */
@@ -32,13 +32,13 @@ final class Nodes {
   NodeChannel of(BrokerInfo broker) {
     NodeChannel node = byBrokerIndex[broker.index()];
     if (node == null) {
-      node = new NodeChannel(client, broker.id(), broker.host());
+      node = new NodeChannel(client, broker.id(), broker.address());
       byBrokerIndex[broker.index()] = node;
       if (isReady(broker)) {
-        node.startWarm(broker.host());
+        node.startWarm(broker.address());
       }
     }
-    node.setAddress(broker.host());
+    node.setAddress(broker.address());
     return node;
   }
 
@@ -49,10 +49,10 @@ final class Nodes {
   /** Gives it open connections to these, each made only when it or its broker first needs it. */
   void settleLatent(List<BrokerInfo> brokers) {
     BrokerList known = metadata.brokers();
-    Consumer<Host> make =
+    Consumer<Address> make =
         host -> {
           for (BrokerInfo broker : known.all()) {
-            if (broker.host() == host
+            if (broker.address() == host
                 && isReady(broker)
                 && byBrokerIndex[broker.index()] == null
                 && !client.isClosed()) {
@@ -62,7 +62,7 @@ final class Nodes {
         };
     for (BrokerInfo broker : brokers) {
       readyByBrokerIndex.set(broker.index());
-      if (!broker.host().adoptLatent(make)) {
+      if (!client.context().world().network().host(broker.address()).adoptLatent(make)) {
         of(broker);
       }
     }
@@ -86,11 +86,11 @@ final class Nodes {
   NodeChannel dedicatedTo(BrokerInfo broker) {
     for (NodeChannel node : dedicated) {
       if (node.brokerId() == broker.id()) {
-        node.setAddress(broker.host());
+        node.setAddress(broker.address());
         return node;
       }
     }
-    NodeChannel node = new NodeChannel(client, broker.id(), broker.host());
+    NodeChannel node = new NodeChannel(client, broker.id(), broker.address());
     dedicated.add(node);
     return node;
   }

@@ -12,7 +12,7 @@ import metasim.core.event.ClientProbe;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
-import metasim.core.network.Host;
+import metasim.core.metadata.Address;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class BrokerLink extends Channel {
   private final Handle handle;
   private final Source source;
   private final int brokerId;
-  private @Nullable Host host;
+  private @Nullable Address host;
   private @Nullable Dialler dialler;
   private @Nullable Deque<Runnable> waiters;
   private long lastSentUs;
@@ -56,7 +56,7 @@ final class BrokerLink extends Channel {
   private boolean retired;
 
   /** Without a host, it looks the broker's name up for each attempt. */
-  BrokerLink(Handle handle, Source source, int brokerId, @Nullable Host host) {
+  BrokerLink(Handle handle, Source source, int brokerId, @Nullable Address host) {
     this.handle = handle;
     this.source = source;
     this.brokerId = brokerId;
@@ -172,7 +172,7 @@ final class BrokerLink extends Channel {
     handle.scanSoon();
   }
 
-  void moveTo(Host address) {
+  void moveTo(Address address) {
     if (host != address) {
       host = address;
       disconnect(DisconnectReason.CLOSED);

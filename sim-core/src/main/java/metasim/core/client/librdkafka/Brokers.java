@@ -83,7 +83,7 @@ final class Brokers {
         link.retire();
         handle.scanSoon();
       } else {
-        link.moveTo(broker.host());
+        link.moveTo(broker.address());
       }
     }
     dialAllUnlessSparse();
@@ -92,7 +92,7 @@ final class Brokers {
   /** Takes a broker that a leader hint or a FindCoordinator answer names. */
   void add(BrokerInfo broker) {
     listed = listed.with(broker);
-    link(broker).moveTo(broker.host());
+    link(broker).moveTo(broker.address());
     dialAllUnlessSparse();
   }
 
@@ -177,7 +177,7 @@ final class Brokers {
   BrokerLink link(BrokerInfo broker) {
     BrokerLink link = learned[broker.index()];
     if (link == null) {
-      link = new BrokerLink(handle, BrokerLink.Source.LEARNED, broker.id(), broker.host());
+      link = new BrokerLink(handle, BrokerLink.Source.LEARNED, broker.id(), broker.address());
       learned[broker.index()] = link;
     }
     return link;

@@ -153,7 +153,7 @@ final class Coordinator implements CoordinatorLink {
         forget();
         link = linkTo(broker);
       }
-      link.moveTo(broker.host());
+      link.moveTo(broker.address());
     } else {
       handle.probe().error(Api.FIND_COORDINATOR, response.error());
       forget();
@@ -169,7 +169,7 @@ final class Coordinator implements CoordinatorLink {
   }
 
   private BrokerLink linkTo(BrokerInfo broker) {
-    return new BrokerLink(handle, BrokerLink.Source.COORDINATOR, broker.id(), broker.host());
+    return new BrokerLink(handle, BrokerLink.Source.COORDINATOR, broker.id(), broker.address());
   }
 
   private void forget() {

@@ -12,13 +12,13 @@ import metasim.core.client.ClientContext;
 import metasim.core.client.PartitionErrorLog;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.network.Host;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
@@ -60,7 +60,7 @@ final class ConnectionClient {
   private final PartitionErrorLog refusals;
   private final Timer retry;
   private final Timer expiry;
-  private final Map<Host, Socket> sockets = new LinkedHashMap<>();
+  private final Map<Address, Socket> sockets = new LinkedHashMap<>();
   private final List<Held> held = new ArrayList<>();
 
   /** Records for topics whose partitions the lane does not know. */
@@ -79,7 +79,7 @@ final class ConnectionClient {
 
   void startWarm(ClusterImage image, double phase) {
     routes.startWarm(image, phase);
-    image.brokers().all().forEach(broker -> socketTo(broker.host()).startWarm(broker.host()));
+    image.brokers().all().forEach(broker -> socketTo(broker.address()).startWarm(broker.address()));
   }
 
   void start() {
@@ -142,7 +142,8 @@ final class ConnectionClient {
     for (Held queue : queues) {
       BrokerInfo leader = queue.leader;
       if (leader != null && !queue.inFlight) {
-        socketTo(leader.host()).submit(leader.host(), new Attempt(takeFor(leader, queues), leader));
+        socketTo(leader.address())
+            .submit(leader.address(), new Attempt(takeFor(leader, queues), leader));
       }
     }
   }
@@ -159,7 +160,7 @@ final class ConnectionClient {
     return taken;
   }
 
-  private Socket socketTo(Host host) {
+  private Socket socketTo(Address host) {
     Socket socket = sockets.get(host);
     if (socket == null) {
       socket = new Socket(context, config, () -> {});
@@ -242,7 +243,7 @@ final class ConnectionClient {
               : ((ProduceResponse) response).refusals();
       boolean refreshing =
           config.followsMetadataVersion()
-              && routes.followVersion(leader.host(), socketTo(leader.host()).brokerVersion());
+              && routes.followVersion(leader.address(), socketTo(leader.address()).brokerVersion());
       for (Held queue : queues) {
         queue.inFlight = false;
         PartitionError refusal = PartitionError.find(refused, queue.partition);

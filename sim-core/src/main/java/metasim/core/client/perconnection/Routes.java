@@ -9,13 +9,13 @@ import metasim.core.client.EpochCheck;
 import metasim.core.event.ClientProbe;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.BrokerList;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.network.Host;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
 import metasim.core.protocol.Response;
@@ -96,7 +96,7 @@ final class Routes {
   /**
    * The what-if: asks the broker at once if it knows more, and says whether a refresh is coming.
    */
-  boolean followVersion(Host broker, long brokerVersion) {
+  boolean followVersion(Address broker, long brokerVersion) {
     if (brokerVersion > version && !asking) {
       trigger = Trigger.ERROR;
       ask(broker);
@@ -104,9 +104,9 @@ final class Routes {
     return asking;
   }
 
-  private Host anyBroker() {
+  private Address anyBroker() {
     return brokers.size() > 0
-        ? context.jitter().pick(brokers.all()).host()
+        ? context.jitter().pick(brokers.all()).address()
         : context
             .world()
             .network()
@@ -114,7 +114,7 @@ final class Routes {
             .resolve(context.jitter().pick(context.fleet().bootstrap()));
   }
 
-  private void ask(Host broker) {
+  private void ask(Address broker) {
     asking = true;
     if (context.probe().isTraced()) {
       context.probe().trace("connects to %s to ask for metadata (%s)", broker, trigger.label());

@@ -6,7 +6,7 @@ import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.kernel.Timer;
-import metasim.core.network.Host;
+import metasim.core.metadata.Address;
 import metasim.core.protocol.ResponseHeader;
 
 /**
@@ -27,7 +27,7 @@ final class Socket extends Channel {
     timeout = context.clock().timer(this::closeIfOverdue);
   }
 
-  void submit(Host host, Call call) {
+  void submit(Address host, Call call) {
     if (isReady()) {
       send(call);
       timeout.setNoLaterThan(call.deadlineUs());

@@ -9,8 +9,8 @@ import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.kernel.Micros;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.TopicImage;
-import metasim.core.network.Host;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.MetadataRequest;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class BrokerLink extends Channel {
   private final Brokers brokers;
   private final int brokerId;
-  private final @Nullable Host host;
+  private final @Nullable Address host;
   private @Nullable Deque<Runnable> waiters;
   private @Nullable BrokerProducer producer;
   private long readingSinceUs;
@@ -37,7 +37,7 @@ final class BrokerLink extends Channel {
   private boolean broken;
 
   /** A seed has no host, and looks its name up each time that it dials. */
-  BrokerLink(Brokers brokers, int brokerId, @Nullable Host host) {
+  BrokerLink(Brokers brokers, int brokerId, @Nullable Address host) {
     this.brokers = brokers;
     this.brokerId = brokerId;
     this.host = host;
@@ -47,7 +47,7 @@ final class BrokerLink extends Channel {
     return brokerId;
   }
 
-  @Nullable Host host() {
+  @Nullable Address host() {
     return host;
   }
 

@@ -47,7 +47,7 @@ final class Brokers {
     for (int index = 0; index < links.length; index++) {
       BrokerLink link = links[index];
       BrokerInfo broker = link == null ? null : listed.find(link.brokerId());
-      if (link != null && (broker == null || broker.host() != link.host())) {
+      if (link != null && (broker == null || broker.address() != link.host())) {
         links[index] = null;
         link.close();
       }
@@ -156,7 +156,7 @@ final class Brokers {
   private BrokerLink link(BrokerInfo broker) {
     BrokerLink link = links[broker.index()];
     if (link == null) {
-      link = new BrokerLink(this, broker.id(), broker.host());
+      link = new BrokerLink(this, broker.id(), broker.address());
       links[broker.index()] = link;
     }
     return link;

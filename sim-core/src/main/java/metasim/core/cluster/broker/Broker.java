@@ -101,7 +101,7 @@ public final class Broker {
   boolean takesWritesAtOnce(TopicPartition partition) {
     LeaderReplica leadership = replicas.leadership(partition);
     return !stopped
-        && process.info().host().isListening()
+        && process.host().isListening()
         && leadership != null
         && leadership.takesWritesAtOnce();
   }

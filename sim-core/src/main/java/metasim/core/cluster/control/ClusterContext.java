@@ -74,6 +74,6 @@ public record ClusterContext(
 
   /** The broker's address as its present host has it. */
   public static BrokerInfo addressOf(Node broker) {
-    return new BrokerInfo(broker.id(), broker.index(), broker.host());
+    return new BrokerInfo(broker.id(), broker.index(), broker.host().address());
   }
 }

@@ -23,7 +23,7 @@ public final class Node {
     this.name = name;
     this.id = id;
     this.index = index;
-    this.host = new Host(name);
+    this.host = world.network().newHost(name);
     this.process = new Incarnation(world, this, 0, true);
   }
 
@@ -60,7 +60,7 @@ public final class Node {
   }
 
   public void moveToNewHost() {
-    host = new Host(name);
+    host = world.network().newHost(name);
     slowdowns.clear();
   }
 

@@ -31,8 +31,8 @@ final class Ensemble {
   private record Session(Applicant owner, Member member, Alarm expiry) {}
 
   private final ClusterContext site;
-  private final Host host = new Host(Target.Part.ZOOKEEPER.label());
-  private final Port<Ensemble> port = new Port<>(host);
+  private final Host host;
+  private final Port<Ensemble> port;
   private final Lifetime lifetime;
   private final Tcp tcp;
   private final long timeoutUs;
@@ -46,6 +46,8 @@ final class Ensemble {
   Ensemble(ClusterContext site) {
     World world = site.world();
     this.site = site;
+    this.host = world.network().newHost(Target.Part.ZOOKEEPER.label());
+    this.port = new Port<>(host);
     this.lifetime = new Lifetime(world.clock());
     this.tcp = new Tcp(world, world.random(host.name(), "network"));
     this.timeoutUs = site.config().micros(BrokerSettings.ZOOKEEPER_SESSION_TIMEOUT_MS);

@@ -100,7 +100,7 @@ final class BrokerRig implements ControllerChannel {
   private final List<BrokerInfo> infos = new ArrayList<>();
   private final Map<Integer, Broker> brokers = new TreeMap<>();
   private final Map<Integer, Lifetime> lifetimes = new TreeMap<>();
-  private final Host clientHost = new Host("app");
+  private final Host clientHost;
   private ClusterImage image;
   private int peers;
 
@@ -122,9 +122,10 @@ final class BrokerRig implements ControllerChannel {
             .build();
     world = new World(scenario, scheduler, 1, new RunMeter(scenario, scheduler, null));
     dataPlane = new DataPlane(world);
+    clientHost = world.network().newHost("app");
     topic = world.topics().named(TestScenario.TOPIC);
     for (int id = 1; id <= 3; id++) {
-      infos.add(new BrokerInfo(id, id - 1, new Host("broker-" + id)));
+      infos.add(new BrokerInfo(id, id - 1, world.network().newHost("broker-" + id).address()));
     }
     TopicImage first = TopicImage.of(topic, 1, scenario.topics().get(0));
     image = ClusterImage.EMPTY.next(0, new BrokerList(infos), List.of(first), List.of());
@@ -183,13 +184,13 @@ final class BrokerRig implements ControllerChannel {
 
   Peer connectedTo(int id) {
     Peer peer = new Peer();
-    peer.connection = world.network().settled(endpoint(), infos.get(id - 1).host(), peer);
+    peer.connection = world.network().connectWarm(endpoint(), infos.get(id - 1).address(), peer);
     return peer;
   }
 
   Peer connectTo(int id) {
     Peer peer = new Peer();
-    peer.connection = world.network().connect(endpoint(), infos.get(id - 1).host(), peer);
+    peer.connection = world.network().connect(endpoint(), infos.get(id - 1).address(), peer);
     return peer;
   }
 

@@ -8,6 +8,7 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.model.BrokerModel;
 import metasim.core.model.Parameter;
+import metasim.core.network.Host;
 import metasim.core.settings.ClusterTrait;
 import metasim.core.settings.Config;
 import metasim.core.world.World;
@@ -19,6 +20,7 @@ public final class BrokerProcess {
 
   private final World world;
   private final BrokerInfo info;
+  private final Host host;
   private final Lifetime lifetime;
   private final RandomStream random;
   private ClusterImage cache = ClusterImage.EMPTY;
@@ -29,12 +31,17 @@ public final class BrokerProcess {
   public BrokerProcess(World world, BrokerInfo info, Lifetime lifetime) {
     this.world = world;
     this.info = info;
+    this.host = world.network().host(info.address());
     this.lifetime = lifetime;
     this.random = world.random(info.toString(), "service").child(lifetime.nowUs());
   }
 
   public World world() {
     return world;
+  }
+
+  public Host host() {
+    return host;
   }
 
   public BrokerInfo info() {

@@ -5,6 +5,7 @@ import java.util.Map;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.NetworkModel;
 import metasim.core.network.Host;
@@ -68,8 +69,8 @@ final class Fetcher {
     return process.info().id();
   }
 
-  Host followerHost() {
-    return process.info().host();
+  Address followerAddress() {
+    return process.info().address();
   }
 
   long roundTripUs() {
@@ -194,12 +195,12 @@ final class Fetcher {
       return null;
     }
     Network network = process.world().network();
-    Host host = found.process().info().host();
+    Host host = found.process().host();
     long oneWayUs = process.world().sampler(NetworkModel.DELAY).medianUs();
-    roundTripUs = 2 * (Math.max(1, oneWayUs) + network.addedDelayUs(followerHost(), host));
+    roundTripUs = 2 * (Math.max(1, oneWayUs) + network.addedDelayUs(process.host(), host));
     slowdown = Math.max(process.slowdown(), found.process().slowdown());
     boolean keepsUp = roundTripUs < Math.min(rules.lagMaxUs(), rules.socketTimeoutUs());
-    return keepsUp && network.isReachable(followerHost(), host) ? found : null;
+    return keepsUp && network.isReachable(process.host(), host) ? found : null;
   }
 
   /** Takes in the answer to one fetch, and has the leader look at the next. */

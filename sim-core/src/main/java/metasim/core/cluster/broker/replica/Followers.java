@@ -74,7 +74,7 @@ final class Followers {
     if (follower.streaming) {
       follower.endOffset = leader.endOffset();
       follower.caughtUpAtUs = process.nowUs();
-      log.markCopied(fetcher.followerHost(), log.bytes());
+      log.markCopied(fetcher.followerAddress(), log.bytes());
     }
     follower.streaming = false;
     follower.fetcher = null;
@@ -86,7 +86,7 @@ final class Followers {
     long untilBytes = log.bytes();
     long untilOffset = leader.endOffset();
     long startUs = process.nowUs();
-    long copyUs = fetcher.bookCopy(log.bytesMissingOn(fetcher.followerHost()));
+    long copyUs = fetcher.bookCopy(log.bytesMissingOn(fetcher.followerAddress()));
     follower.streaming = copyUs == 0;
     leader.review();
     if (copyUs > 0) {
@@ -96,7 +96,7 @@ final class Followers {
               copyUs,
               () -> {
                 if (follower.attachments == attachment) {
-                  log.markCopied(fetcher.followerHost(), untilBytes);
+                  log.markCopied(fetcher.followerAddress(), untilBytes);
                   follower.endOffset = untilOffset;
                   follower.caughtUpAtUs = startUs;
                   catchUp(follower, fetcher, attachment);

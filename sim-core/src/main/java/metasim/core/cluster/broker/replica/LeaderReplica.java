@@ -131,7 +131,7 @@ public final class LeaderReplica {
       endOffset = log.endOffset();
       highWatermark = Math.min(highWatermark, endOffset);
     }
-    log.takeOver(epoch, process.info().host());
+    log.takeOver(epoch, process.info().address());
     followers.assign(state.replicas());
     proposedIsr = null;
     long before = highWatermark;

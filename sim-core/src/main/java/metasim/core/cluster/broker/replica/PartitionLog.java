@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import metasim.core.network.Host;
+import metasim.core.metadata.Address;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +24,8 @@ public final class PartitionLog {
   private long committedOffset;
   private long bytes;
   private int writerEpoch;
-  private @Nullable Host writer;
-  private @Nullable Map<Host, Long> copiedBytes;
+  private @Nullable Address writer;
+  private @Nullable Map<Address, Long> copiedBytes;
   private Map<String, Long> takenByGroup = Map.of();
   private List<Entry> kept = List.of();
   private boolean hasReaders;
@@ -84,7 +84,7 @@ public final class PartitionLog {
   }
 
   /** From now on, what leaders of earlier epochs append is lost. */
-  void takeOver(int leaderEpoch, Host leader) {
+  void takeOver(int leaderEpoch, Address leader) {
     if (leaderEpoch < writerEpoch) {
       return;
     }
@@ -117,14 +117,14 @@ public final class PartitionLog {
   }
 
   /** Notes how much is on a host's disk, for when its replica has to catch up. */
-  void markCopied(Host host, long untilBytes) {
+  void markCopied(Address host, long untilBytes) {
     if (copiedBytes == null) {
       copiedBytes = new HashMap<>(4);
     }
     copiedBytes.put(host, untilBytes);
   }
 
-  long bytesMissingOn(Host host) {
+  long bytesMissingOn(Address host) {
     return bytes() - (copiedBytes == null ? 0 : copiedBytes.getOrDefault(host, 0L));
   }
 

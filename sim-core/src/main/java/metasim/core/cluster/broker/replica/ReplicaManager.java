@@ -249,7 +249,7 @@ public final class ReplicaManager {
         process.cache().partition(replica.partition()) == null
             ? ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
             : ErrorCode.NOT_LEADER_OR_FOLLOWER);
-    replica.log().markCopied(process.info().host(), 0);
+    replica.log().markCopied(process.info().address(), 0);
   }
 
   private void resign(Replica replica, ErrorCode error) {

@@ -8,11 +8,11 @@ import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Sampler;
 import metasim.core.kernel.Timer;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.model.BrokerModel;
 import metasim.core.model.NetworkModel;
 import metasim.core.network.Connection;
-import metasim.core.network.Host;
 import metasim.core.network.Server;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.Handshake;
@@ -32,7 +32,7 @@ public final class SocketServer implements Server, Responder {
 
   private final BrokerProcess process;
   private final List<Threads> processors = new ArrayList<>();
-  private final List<Consumer<Host>> latent = new ArrayList<>();
+  private final List<Consumer<Address>> latent = new ArrayList<>();
   private final ConnectionTable table;
   private final Acceptor acceptor;
   private final RequestQuotas quotas;
@@ -69,16 +69,16 @@ public final class SocketServer implements Server, Responder {
 
   public void open() {
     open = true;
-    process.info().host().listen(this);
+    process.host().listen(this);
     noteIdleSince(process.nowUs());
   }
 
   public void stop() {
     if (open) {
       open = false;
-      latent.forEach(make -> make.accept(process.info().host()));
+      latent.forEach(make -> make.accept(process.info().address()));
       latent.clear();
-      process.info().host().listen(null);
+      process.host().listen(null);
       acceptor.stop();
       table.snapshot().forEach(this::close);
     }
@@ -106,7 +106,7 @@ public final class SocketServer implements Server, Responder {
   }
 
   @Override
-  public boolean adoptLatent(Consumer<Host> make) {
+  public boolean adoptLatent(Consumer<Address> make) {
     return !acceptor.limitsConnections() && latent.add(make);
   }
 

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import metasim.core.metadata.Address;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.network.Host;
 import metasim.core.protocol.RecordBatch;
 import org.junit.jupiter.api.Test;
 
@@ -25,11 +25,11 @@ class PartitionLogTest {
 
   @Test
   void formerLeaderMissesOnlyWhatItsSuccessorWrote() {
-    Host former = new Host("former");
+    Address former = new Address(0);
     log.takeOver(0, former);
     log.append(batch());
     log.append(batch());
-    log.takeOver(1, new Host("successor"));
+    log.takeOver(1, new Address(1));
     log.append(batch());
     assertThat(log.bytesMissingOn(former)).isEqualTo(100);
   }
