@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import metasim.lab.agreement.Replay;
 import metasim.lab.experiment.Experiment;
 import metasim.lab.experiment.Recorder;
+import metasim.lab.recording.JsonFiles;
 import metasim.lab.recording.LabException;
 import metasim.lab.recording.Recording;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,17 @@ final class RecordCommand extends ExperimentCommand {
   @Nullable Path out;
 
   @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Decides the random wait before each run. Default: ${DEFAULT-VALUE}.")
+  long seed = 1;
+
+  @Option(
+      names = "--resume",
+      description = "Add runs to the output file, on a new cluster, until it has --runs.")
+  boolean resume;
+
+  @Option(
       names = "--keep-busy-runs",
       description = "Keep the runs in which the CPU was too busy to trust.")
   boolean keepBusyRuns;
@@ -39,14 +51,27 @@ final class RecordCommand extends ExperimentCommand {
     }
     Experiment experiment = experiment();
     Path output =
-        unused(
-            out != null
-                ? out
-                : Path.of("out", LabHome.fileName(experiment.plan().name()) + ".json.gz"));
+        out != null ? out : Path.of("out", LabHome.fileName(experiment.plan().name()) + ".json.gz");
     Recording recording =
-        new Recorder(home.path(), runs, keepBusyRuns, this::tell).record(experiment, output);
+        new Recorder(home.path(), runs, seed, keepBusyRuns, this::tell)
+            .record(experiment, soFar(experiment.plan(), output), output);
     tell("Wrote " + output);
     printCells(recording.name(), Replay.of(recording).cells(), cell -> true);
     return 0;
+  }
+
+  private Recording soFar(Recording plan, Path output) {
+    if (!resume) {
+      unused(output);
+      return plan;
+    }
+    Recording earlier = JsonFiles.read(output, Recording.class);
+    if (!earlier.isSameExperimentAs(plan)) {
+      throw new LabException(output + " records another experiment: name a new file with --out");
+    }
+    if (earlier.runs().size() >= runs) {
+      throw new LabException(output + " has " + earlier.runs().size() + " runs: raise --runs");
+    }
+    return earlier;
   }
 }

@@ -46,10 +46,15 @@ public enum Measure {
   double tolerance(double realMedian, int clients) {
     return switch (this) {
       case METADATA_REQUESTS, PEAK_QPS, CONNECTION_ATTEMPTS ->
-          Math.max(COUNT_SHARE * realMedian, COUNT_PER_CLIENT * clients);
+          Math.max(COUNT_SHARE * realMedian, noise(clients));
       case MAX_LATENCY_MS -> Math.max(TIME_SHARE * realMedian, MS_PER_S);
       case RECOVERY_S -> Math.max(TIME_SHARE * realMedian, 1);
     };
+  }
+
+  /** How far a fleet's count strays by chance. In a large fleet, the clients' luck evens out. */
+  private static double noise(int clients) {
+    return Math.min(COUNT_PER_CLIENT * clients, 2 * Math.sqrt(clients));
   }
 
   public String format(double value) {

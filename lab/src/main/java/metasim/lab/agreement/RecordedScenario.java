@@ -68,7 +68,7 @@ public final class RecordedScenario {
                 .toList());
     ArrayNode events = root.putArray("events");
     for (Fault fault : setup.faults()) {
-      if (fault.action() != Fault.Kind.RESUME) {
+      if (!fault.action().ends()) {
         events.add(event(fault));
       }
     }
@@ -132,13 +132,11 @@ public final class RecordedScenario {
         event.put("restart", target(fault));
         startupMs(fault).ifPresent(startupMs -> event.put("startup", time(startupMs)));
       }
-      case PAUSE -> {
-        event.put("pause", target(fault));
-        pausedMs(fault).ifPresent(pausedMs -> event.put("for", time(pausedMs)));
-      }
+      case PAUSE -> putLength(event.put("pause", target(fault)), fault, Fault.Kind.RESUME);
+      case ISOLATE -> putLength(event.put("partition", target(fault)), fault, Fault.Kind.HEAL);
       case ELECT_PREFERRED -> event.put("elect-preferred", "all");
       case CREATE_TOPIC -> event.set("create-topic", topic(setup.topicOf(fault)));
-      case RESUME -> throw new IllegalArgumentException("a resume is part of its pause");
+      case RESUME, HEAL -> throw new IllegalArgumentException("an end is part of its fault");
     }
     return event;
   }
@@ -161,12 +159,12 @@ public final class RecordedScenario {
                     recording.name() + ": a scenario cannot aim a fault at " + target));
   }
 
-  private Optional<Long> pausedMs(Fault pause) {
-    return setup.faults().stream()
-        .filter(fault -> fault.action() == Fault.Kind.RESUME && fault.timeMs() >= pause.timeMs())
-        .filter(resume -> target(resume).equals(target(pause)))
+  private void putLength(ObjectNode event, Fault begin, Fault.Kind ending) {
+    setup.faults().stream()
+        .filter(fault -> fault.action() == ending && fault.timeMs() >= begin.timeMs())
+        .filter(end -> target(end).equals(target(begin)))
         .findFirst()
-        .map(resume -> resume.timeMs() - pause.timeMs());
+        .ifPresent(end -> event.put("for", time(end.timeMs() - begin.timeMs())));
   }
 
   private Optional<Long> startupMs(Fault start) {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import metasim.core.RunOptions;
 import metasim.core.Simulation;
+import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.Scenario;
 import metasim.lab.recording.Fleet;
@@ -18,10 +19,14 @@ public record Replay(Recording recording, List<RunResult> results) {
   public static final int SEEDS = 20;
 
   public static Replay of(Recording recording) {
+    return of(recording, SEEDS);
+  }
+
+  static Replay of(Recording recording, int seeds) {
     Scenario scenario = RecordedScenario.resolve(recording);
     return new Replay(
         recording,
-        LongStream.rangeClosed(1, SEEDS)
+        LongStream.rangeClosed(1, seeds)
             .parallel()
             .mapToObj(seed -> Simulation.run(scenario, seed, RunOptions.DEFAULT))
             .toList());
@@ -32,17 +37,20 @@ public record Replay(Recording recording, List<RunResult> results) {
     for (Fleet fleet : recording.fleets()) {
       Map<String, Double> medians = new LinkedHashMap<>();
       for (Measure measure : Measure.values()) {
-        List<Double> values =
-            results.stream()
-                .map(
-                    result ->
-                        requireNonNull(result.fleets().get(fleet.name())).get(measure.metric()))
-                .toList();
-        medians.put(measure.metric().key(), Spread.of(values).median());
+        medians.put(measure.metric().key(), median(fleet, measure.metric()));
       }
+      medians.put(Metric.DELAYED_RECORDS.key(), median(fleet, Metric.DELAYED_RECORDS));
       fleets.put(fleet.name(), medians);
     }
     return new Prediction(fleets);
+  }
+
+  private double median(Fleet fleet, Metric metric) {
+    return Spread.of(
+            results.stream()
+                .map(result -> requireNonNull(result.fleets().get(fleet.name())).get(metric))
+                .toList())
+        .median();
   }
 
   public List<Cell> cells() {

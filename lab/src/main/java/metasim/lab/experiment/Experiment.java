@@ -33,8 +33,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plan the recording, still without runs
  * @param calmMs how much is recorded before t=0
+ * @param randomWait what comes before each run
  */
-public record Experiment(Recording plan, long calmMs) {
+public record Experiment(Recording plan, long calmMs, RandomWait randomWait) {
   private static final long CALM_MIN_MS = 2000;
   private static final int OFFSETS_REPLICAS_USUAL = 3;
 
@@ -53,7 +54,10 @@ public record Experiment(Recording plan, long calmMs) {
     long calmMs =
         Math.max(
             CALM_MIN_MS, Math.min(RecordedScenario.CALM_MS, scenario.measureFrom().toMillis()));
-    return new Experiment(new Recording(scenario.name(), setup, fleets, List.of()), calmMs);
+    return new Experiment(
+        new Recording(scenario.name(), setup, fleets, List.of()),
+        calmMs,
+        RandomWait.of(scenario.cluster()));
   }
 
   private static Setup setup(Scenario scenario, List<Fault> faults) {

@@ -47,6 +47,7 @@ final class FaultPlayer {
       case START -> server(node).start();
       case PAUSE -> server(node).pause();
       case RESUME -> server(node).resume();
+      case ISOLATE, HEAL -> throw new IllegalArgumentException("the lab drops no packets");
       case ELECT_PREFERRED -> operator.electPreferred();
       case CREATE_TOPIC -> operator.create(setup.topicOf(fault));
     }

@@ -19,13 +19,19 @@ import metasim.lab.recording.Setup;
 /**
  * Records an experiment on real Kafka.
  *
+ * @param runs how many the recording is to have in the end
+ * @param seed decides the wait before each run
  * @param keepBusyRuns whether to keep the runs that the CPU rule would discard
  * @param progress hears a line for each step
  */
-public record Recorder(Path labHome, int runs, boolean keepBusyRuns, Consumer<String> progress) {
+public record Recorder(
+    Path labHome, int runs, long seed, boolean keepBusyRuns, Consumer<String> progress) {
 
-  /** Rewrites the file after each run, so that stopping early loses no finished run. */
-  public Recording record(Experiment experiment, Path file)
+  /**
+   * Adds runs to {@code soFar}. Rewrites the file after each, so that stopping early loses no
+   * finished run.
+   */
+  public Recording record(Experiment experiment, Recording soFar, Path file)
       throws IOException, InterruptedException {
     Setup setup = experiment.plan().setup();
     try (Workshop workshop = new Workshop(labHome);
@@ -38,18 +44,18 @@ public record Recorder(Path labHome, int runs, boolean keepBusyRuns, Consumer<St
         Rig rig = new Rig(experiment, cluster, operator, cpu);
         progress.accept("Warming up");
         rig.warmUp(workshop);
-        return repeat(rig, experiment.plan(), file);
+        return repeat(rig, experiment.randomWait(), soFar, file);
       }
     }
   }
 
-  private Recording repeat(Rig rig, Recording plan, Path file)
+  private Recording repeat(Rig rig, RandomWait wait, Recording plan, Path file)
       throws IOException, InterruptedException {
-    List<Run> kept = new ArrayList<>();
-    int discarded = 0;
+    List<Run> kept = new ArrayList<>(plan.runs());
+    int discarded = plan.setup().runsDiscardedForCpu();
     while (kept.size() < runs && discarded < runs) {
       progress.accept("Run " + (kept.size() + 1) + " of " + runs);
-      Run run = rig.run();
+      Run run = rig.run(wait.drawMs(seed, kept.size() + discarded));
       CpuIdle idle = run.cpuIdlePercent();
       if (idle != null && idle.isTooBusy() && !keepBusyRuns) {
         discarded++;

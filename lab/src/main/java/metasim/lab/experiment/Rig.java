@@ -62,11 +62,12 @@ final class Rig {
       clientsByRelease.put(release, new ClientProcess(workshop, release));
     }
     operator.restore();
-    begin(coordinators(), WARM_UP_MS);
+    begin(coordinators(), 0, WARM_UP_MS);
     finish();
   }
 
-  Run run() throws IOException, InterruptedException {
+  /** Restores the cluster, waits so long, and then starts the clients and plays the faults. */
+  Run run(long waitMs) throws IOException, InterruptedException {
     operator.restore();
     if (Casting.isHitByName(setup, cluster.activeController())) {
       // With ZooKeeper: the scenario hits a plain broker, so another must be the controller.
@@ -75,7 +76,7 @@ final class Rig {
     }
     int activeController = cluster.activeController();
     Map<String, Integer> coordinators = coordinators();
-    RunWindow window = begin(coordinators, setup.observeMs());
+    RunWindow window = begin(coordinators, waitMs, setup.observeMs());
     List<Fault> faults = new FaultPlayer(cluster, operator, setup).play(window.zeroMs());
     List<Observation> observations = finish();
     Map<String, FleetRun> fleets = new LinkedHashMap<>();
@@ -89,6 +90,7 @@ final class Rig {
               window));
     }
     return new Run(
+        waitMs,
         faults,
         activeController,
         coordinators,
@@ -103,7 +105,7 @@ final class Rig {
     return new Casting(setup, cluster.activeController()).coordinators(plan.fleets());
   }
 
-  private RunWindow begin(Map<String, Integer> coordinators, long observeMs)
+  private RunWindow begin(Map<String, Integer> coordinators, long waitMs, long observeMs)
       throws IOException, InterruptedException {
     runsBegun++;
     Map<String, Map<String, String>> configs = new HashMap<>();
@@ -112,7 +114,9 @@ final class Rig {
     }
     RunWindow window =
         new RunWindow(
-            System.currentTimeMillis() + (long) (START_EARLIEST * calmMs), calmMs, observeMs);
+            System.currentTimeMillis() + waitMs + (long) (START_EARLIEST * calmMs),
+            calmMs,
+            observeMs);
     for (Map.Entry<String, ClientProcess> clients : clientsByRelease.entrySet()) {
       clients
           .getValue()

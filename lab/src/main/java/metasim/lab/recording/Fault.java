@@ -34,6 +34,8 @@ public record Fault(
     START,
     PAUSE,
     RESUME,
+    ISOLATE,
+    HEAL,
     @JsonProperty("elect-preferred")
     ELECT_PREFERRED,
     @JsonProperty("create-topic")
@@ -41,7 +43,12 @@ public record Fault(
 
     /** Whether the node stops serving. */
     public boolean hits() {
-      return this == KILL || this == TERMINATE || this == PAUSE;
+      return this == KILL || this == TERMINATE || this == PAUSE || this == ISOLATE;
+    }
+
+    /** Whether it only ends an earlier fault. */
+    public boolean ends() {
+      return this == RESUME || this == HEAL;
     }
   }
 

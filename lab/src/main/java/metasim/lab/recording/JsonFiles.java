@@ -62,6 +62,10 @@ public final class JsonFiles {
     Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
+  static String text(Object value) {
+    return MAPPER.valueToTree(value).toString();
+  }
+
   private static boolean isGzipped(Path file) {
     return file.toString().endsWith(".gz");
   }

@@ -18,6 +18,12 @@ public record Recording(String name, Setup setup, List<Fleet> fleets, List<Run> 
     return new Recording(name, setup.withDiscarded(discardedForCpu), fleets, List.copyOf(kept));
   }
 
+  /** Whether both have the same setup and fleets, as they would be stored. */
+  public boolean isSameExperimentAs(Recording other) {
+    return JsonFiles.text(withRuns(List.of(), 0))
+        .equals(JsonFiles.text(other.withRuns(List.of(), 0)));
+  }
+
   public Recording withFleets(Predicate<Fleet> wanted) {
     return new Recording(name, setup, fleets.stream().filter(wanted).toList(), runs);
   }

@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one run showed.
  *
+ * @param waitMs the random wait before the run; null if it had none
  * @param faults with their actual times and nodes
  * @param cpuIdlePercent null where the system does not tell
  */
 public record Run(
+    @Nullable Long waitMs,
     List<Fault> faults,
     @Nullable Integer activeController,
     Map<String, Integer> groupCoordinators,
