@@ -96,7 +96,7 @@ public record MetricPath(
                 .filter(failure -> failure.api() == source)
                 .map(ClientFailure::name),
             Arrays.stream(ErrorCode.values())
-                .filter(code -> code != ErrorCode.NONE)
+                .filter(code -> code != ErrorCode.NONE && source != Api.CONNECTION)
                 .map(ErrorCode::name))
         .toList();
   }

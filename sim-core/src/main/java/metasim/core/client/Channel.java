@@ -7,6 +7,8 @@ import java.util.function.Consumer;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.network.Connection;
+import metasim.core.network.Network;
+import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.Handshake;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
@@ -54,6 +56,8 @@ public abstract class Channel implements Connection.Listener {
     }
   }
 
+  private int brokerId;
+  private @Nullable Address address;
   private State state = State.DISCONNECTED;
   private long stateSinceUs = Micros.LONG_AGO;
   private @Nullable Connection connection;
@@ -61,6 +65,12 @@ public abstract class Channel implements Connection.Listener {
   private @Nullable Call newest;
   private int inFlight;
   private int handshakesSent;
+
+  /** A bootstrap server has no address: its name is looked up at each connect. */
+  protected Channel(int brokerId, @Nullable Address address) {
+    this.brokerId = brokerId;
+    this.address = address;
+  }
 
   /** A method and no field, as a large run has millions of channels. */
   protected abstract ClientContext context();
@@ -76,6 +86,22 @@ public abstract class Channel implements Connection.Listener {
 
   /** Follows everything that the network brings, once the calls concerned have been told. */
   protected void afterNetworkEvent() {}
+
+  /** The broker that the channel leads to. */
+  public final int brokerId() {
+    return brokerId;
+  }
+
+  /** Null for a bootstrap server. */
+  public final @Nullable Address address() {
+    return address;
+  }
+
+  /** Says where the next connection goes. One that is open stays. */
+  protected final void redirect(int newBrokerId, @Nullable Address newAddress) {
+    brokerId = newBrokerId;
+    address = newAddress;
+  }
 
   public final State state() {
     return state;
@@ -125,8 +151,12 @@ public abstract class Channel implements Connection.Listener {
   }
 
   /** Makes the channel READY at once, on a connection that has been open since before the run. */
-  public final void startWarm(Address host) {
-    connection = context().world().network().connectWarm(context().endpoint(), host, this);
+  public final void openWarm() {
+    connection =
+        context()
+            .world()
+            .network()
+            .connectWarm(context().endpoint(), requireNonNull(address), this);
     state = State.READY;
   }
 
@@ -135,10 +165,12 @@ public abstract class Channel implements Connection.Listener {
     requireNonNull(connection).backdate(idleUs);
   }
 
-  public final void connect(Address host) {
+  public final void connect() {
     requireState(State.DISCONNECTED);
     context().probe().connectionAttempt();
-    connection = context().world().network().connect(context().endpoint(), host, this);
+    Network network = context().world().network();
+    Address target = address == null ? network.dns().resolve(brokerId) : address;
+    connection = network.connect(context().endpoint(), target, this);
     handshakesSent = 0;
     enter(State.CONNECTING);
   }
@@ -160,10 +192,15 @@ public abstract class Channel implements Connection.Listener {
     inFlight++;
   }
 
-  /** Closes the connection, if there is one, and fails its calls. */
+  /** Closes the connection, if there is one, and fails its calls. A timeout counts as an error. */
   public final void disconnect(DisconnectReason loss) {
     if (connection == null) {
       return;
+    }
+    if (loss == DisconnectReason.SETUP_TIMEOUT) {
+      context().probe().error(ClientFailure.SETUP_TIMEOUT);
+    } else if (loss == DisconnectReason.REQUEST_TIMEOUT) {
+      context().probe().error(ClientFailure.REQUEST_TIMEOUT);
     }
     connection.close();
     connection = null;

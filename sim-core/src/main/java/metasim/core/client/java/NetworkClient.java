@@ -75,7 +75,7 @@ public final class NetworkClient {
   /** The same, for one that has been idle for so long. */
   public void startWarm(NodeChannel node, BrokerInfo broker, long idleUs) {
     if (node.isDisconnected()) {
-      node.startWarm(broker.address());
+      node.openWarm();
       node.backdate(idleUs);
       nodes.noteSettled(node, broker);
       noteDeadline(config.maxIdleUs() - idleUs);

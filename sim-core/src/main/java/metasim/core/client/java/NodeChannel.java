@@ -5,7 +5,6 @@ import metasim.core.client.ClientContext;
 import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
-import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ResponseHeader;
 import metasim.core.settings.ClientTrait;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** A Java client's connection state for one node id, as in ClusterConnectionStates. */
 public final class NodeChannel extends Channel {
   private final NetworkClient client;
-  private final int brokerId;
-
-  /** Null for a bootstrap server, whose name is looked up at each connect. */
-  private @Nullable Address address;
 
   /** The reconnect backoff while disconnected, and the setup timeout while connecting. */
   private long limitUs;
@@ -26,13 +21,8 @@ public final class NodeChannel extends Channel {
   private int setupFailures;
 
   NodeChannel(NetworkClient client, int brokerId, @Nullable Address address) {
+    super(brokerId, address);
     this.client = client;
-    this.brokerId = brokerId;
-    this.address = address;
-  }
-
-  public int brokerId() {
-    return brokerId;
   }
 
   public boolean isSendable() {
@@ -58,9 +48,9 @@ public final class NodeChannel extends Channel {
   /**
    * An open connection stays; the next one goes to the new address, with its backoff begun afresh.
    */
-  void setAddress(Address host) {
-    if (address != host) {
-      address = host;
+  void setAddress(Address address) {
+    if (address() != address) {
+      redirect(brokerId(), address);
       failures = 0;
       setupFailures = 0;
     }
@@ -69,7 +59,7 @@ public final class NodeChannel extends Channel {
   void open() {
     limitUs = client.config().setupTimeout().drawUs(setupFailures, context().jitter());
     context().probe().trace("connects to %s", this);
-    connect(address == null ? context().world().network().dns().resolve(brokerId) : address);
+    connect();
     client.noteDeadline(deadlineUs());
   }
 
@@ -94,12 +84,12 @@ public final class NodeChannel extends Channel {
       return;
     }
     if (state() == State.CONNECTING) {
-      context().probe().error(ClientFailure.SETUP_TIMEOUT);
+
       disconnect(DisconnectReason.SETUP_TIMEOUT);
     } else if (isReady() && idleDeadlineUs() <= nowUs) {
       disconnect(DisconnectReason.IDLE);
     } else {
-      context().probe().error(ClientFailure.REQUEST_TIMEOUT);
+
       disconnect(DisconnectReason.REQUEST_TIMEOUT);
     }
   }
@@ -160,6 +150,6 @@ public final class NodeChannel extends Channel {
 
   @Override
   public String toString() {
-    return (address == null ? "bootstrap server broker-" : "broker-") + brokerId;
+    return (address() == null ? "bootstrap server broker-" : "broker-") + brokerId();
   }
 }

@@ -35,7 +35,7 @@ final class Nodes {
       node = new NodeChannel(client, broker.id(), broker.address());
       byBrokerIndex[broker.index()] = node;
       if (isReady(broker)) {
-        node.startWarm(broker.address());
+        node.openWarm();
       }
     }
     node.setAddress(broker.address());
@@ -50,9 +50,9 @@ final class Nodes {
   void settleLatent(List<BrokerInfo> brokers) {
     BrokerList known = metadata.brokers();
     Consumer<Address> make =
-        host -> {
+        address -> {
           for (BrokerInfo broker : known.all()) {
-            if (broker.address() == host
+            if (broker.address() == address
                 && isReady(broker)
                 && byBrokerIndex[broker.index()] == null
                 && !client.isClosed()) {

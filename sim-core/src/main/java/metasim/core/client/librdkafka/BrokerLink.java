@@ -1,7 +1,5 @@
 package metasim.core.client.librdkafka;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -13,8 +11,6 @@ import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
-import metasim.core.protocol.Api;
-import metasim.core.protocol.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +39,7 @@ final class BrokerLink extends Channel {
 
   private final Handle handle;
   private final Source source;
-  private final int brokerId;
-  private @Nullable Address host;
+
   private @Nullable Dialler dialler;
   private @Nullable Deque<Runnable> waiters;
   private long lastSentUs;
@@ -55,16 +50,10 @@ final class BrokerLink extends Channel {
   private boolean reportedDown;
   private boolean retired;
 
-  /** Without a host, it looks the broker's name up for each attempt. */
-  BrokerLink(Handle handle, Source source, int brokerId, @Nullable Address host) {
+  BrokerLink(Handle handle, Source source, int brokerId, @Nullable Address address) {
+    super(brokerId, address);
     this.handle = handle;
     this.source = source;
-    this.brokerId = brokerId;
-    this.host = host;
-  }
-
-  int brokerId() {
-    return brokerId;
   }
 
   Source source() {
@@ -125,7 +114,7 @@ final class BrokerLink extends Channel {
   void settleIdleFor(long idleUs) {
     if (!isReady()) {
       tried = true;
-      startWarm(requireNonNull(host));
+      openWarm();
       backdate(idleUs);
       watchIdleness();
     }
@@ -173,8 +162,8 @@ final class BrokerLink extends Channel {
   }
 
   void moveTo(Address address) {
-    if (host != address) {
-      host = address;
+    if (address() != address) {
+      redirect(brokerId(), address);
       disconnect(DisconnectReason.CLOSED);
     }
   }
@@ -249,9 +238,7 @@ final class BrokerLink extends Channel {
       return;
     }
     handle.probe().trace("%s: %s", this, loss);
-    if (loss == DisconnectReason.REQUEST_TIMEOUT || loss == DisconnectReason.SETUP_TIMEOUT) {
-      handle.probe().error(Api.CONNECTION, ErrorCode.REQUEST_TIMED_OUT);
-    }
+
     timeouts = 0;
     dialler().timer.cancel();
     if (before != State.READY && loss != DisconnectReason.SETUP_TIMEOUT) {
@@ -293,9 +280,9 @@ final class BrokerLink extends Channel {
   @Override
   public String toString() {
     return switch (source) {
-      case BOOTSTRAP -> "bootstrap server broker-" + brokerId;
-      case LEARNED -> "broker-" + brokerId;
-      case COORDINATOR -> "coordinator broker-" + brokerId;
+      case BOOTSTRAP -> "bootstrap server broker-" + brokerId();
+      case LEARNED -> "broker-" + brokerId();
+      case COORDINATOR -> "coordinator broker-" + brokerId();
     };
   }
 
@@ -304,7 +291,7 @@ final class BrokerLink extends Channel {
       tried = true;
       advanceBackoff();
       dialler().timer.setAfter(handle.config.setupTimeoutUs);
-      connect(host == null ? handle.context.world().network().dns().resolve(brokerId) : host);
+      connect();
     } else {
       boolean apiVersionsLate =
           state() == State.CHECKING_API_VERSIONS

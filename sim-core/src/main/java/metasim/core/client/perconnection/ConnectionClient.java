@@ -79,7 +79,7 @@ final class ConnectionClient {
 
   void startWarm(ClusterImage image, double phase) {
     routes.startWarm(image, phase);
-    image.brokers().all().forEach(broker -> socketTo(broker.address()).startWarm(broker.address()));
+    image.brokers().all().forEach(broker -> socketTo(broker).openWarm());
   }
 
   void start() {
@@ -142,8 +142,7 @@ final class ConnectionClient {
     for (Held queue : queues) {
       BrokerInfo leader = queue.leader;
       if (leader != null && !queue.inFlight) {
-        socketTo(leader.address())
-            .submit(leader.address(), new Attempt(takeFor(leader, queues), leader));
+        socketTo(leader).submit(new Attempt(takeFor(leader, queues), leader));
       }
     }
   }
@@ -160,11 +159,11 @@ final class ConnectionClient {
     return taken;
   }
 
-  private Socket socketTo(Address host) {
-    Socket socket = sockets.get(host);
+  private Socket socketTo(BrokerInfo broker) {
+    Socket socket = sockets.get(broker.address());
     if (socket == null) {
-      socket = new Socket(context, config, () -> {});
-      sockets.put(host, socket);
+      socket = new Socket(context, config, broker);
+      sockets.put(broker.address(), socket);
     }
     return socket;
   }
@@ -243,7 +242,7 @@ final class ConnectionClient {
               : ((ProduceResponse) response).refusals();
       boolean refreshing =
           config.followsMetadataVersion()
-              && routes.followVersion(leader.address(), socketTo(leader.address()).brokerVersion());
+              && routes.followVersion(leader, socketTo(leader).brokerVersion());
       for (Held queue : queues) {
         queue.inFlight = false;
         PartitionError refusal = PartitionError.find(refused, queue.partition);

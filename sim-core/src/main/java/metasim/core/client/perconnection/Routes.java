@@ -46,7 +46,7 @@ final class Routes {
     this.onRefreshed = onRefreshed;
     request = new MetadataRequest(context.topics(), true);
     socket = new Socket(context, config, this::connected);
-    nextRefresh = context.clock().timer(() -> ask(anyBroker()));
+    nextRefresh = context.clock().timer(this::askAnyBroker);
   }
 
   /** The last refresh lies {@code phase} of the max age in the past. */
@@ -57,7 +57,7 @@ final class Routes {
 
   void start() {
     trigger = Trigger.START;
-    ask(anyBroker());
+    askAnyBroker();
   }
 
   void close() {
@@ -96,32 +96,34 @@ final class Routes {
   /**
    * The what-if: asks the broker at once if it knows more, and says whether a refresh is coming.
    */
-  boolean followVersion(Address broker, long brokerVersion) {
+  boolean followVersion(BrokerInfo broker, long brokerVersion) {
     if (brokerVersion > version && !asking) {
       trigger = Trigger.ERROR;
-      ask(broker);
+      ask(broker.id(), broker.address());
     }
     return asking;
   }
 
-  private Address anyBroker() {
-    return brokers.size() > 0
-        ? context.jitter().pick(brokers.all()).address()
-        : context
-            .world()
-            .network()
-            .dns()
-            .resolve(context.jitter().pick(context.fleet().bootstrap()));
+  private void askAnyBroker() {
+    if (brokers.size() > 0) {
+      BrokerInfo broker = context.jitter().pick(brokers.all());
+      ask(broker.id(), broker.address());
+    } else {
+      ask(context.jitter().pick(context.fleet().bootstrap()), null);
+    }
   }
 
-  private void ask(Address broker) {
+  private void ask(int brokerId, @Nullable Address address) {
     asking = true;
     if (context.probe().isTraced()) {
-      context.probe().trace("connects to %s to ask for metadata (%s)", broker, trigger.label());
+      context
+          .probe()
+          .trace("connects to broker-%s to ask for metadata (%s)", brokerId, trigger.label());
     }
     nextRefresh.cancel();
     socket.submit(
-        broker,
+        brokerId,
+        address,
         new Call(request, config.requestTimeoutUs()) {
 
           @Override

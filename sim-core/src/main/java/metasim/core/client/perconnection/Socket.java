@@ -7,7 +7,10 @@ import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
+import metasim.core.metadata.BrokerInfo;
+import metasim.core.metadata.PartitionState;
 import metasim.core.protocol.ResponseHeader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A channel that connects when it is given a call, and closes when a connect or an answer is late.
@@ -20,14 +23,27 @@ final class Socket extends Channel {
   private final Deque<Call> unsent = new ArrayDeque<>(1);
   private long brokerVersion;
 
+  /** One that always leads to this broker. */
+  Socket(ClientContext context, ConnectionConfig config, BrokerInfo broker) {
+    this(context, config, () -> {});
+    redirect(broker.id(), broker.address());
+  }
+
+  /** One that is told where to go with each call. */
   Socket(ClientContext context, ConnectionConfig config, Runnable onOpened) {
+    super(PartitionState.NO_LEADER, null);
     this.onOpened = onOpened;
     this.context = context;
     this.config = config;
     timeout = context.clock().timer(this::closeIfOverdue);
   }
 
-  void submit(Address host, Call call) {
+  void submit(int brokerId, @Nullable Address address, Call call) {
+    redirect(brokerId, address);
+    submit(call);
+  }
+
+  void submit(Call call) {
     if (isReady()) {
       send(call);
       timeout.setNoLaterThan(call.deadlineUs());
@@ -35,7 +51,7 @@ final class Socket extends Channel {
     }
     unsent.add(call);
     if (isDisconnected()) {
-      connect(host);
+      connect();
       timeout.setAfter(Math.max(1, config.setupTimeoutUs()));
     }
   }

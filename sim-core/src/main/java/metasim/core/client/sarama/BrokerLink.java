@@ -1,7 +1,5 @@
 package metasim.core.client.sarama;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
@@ -11,8 +9,6 @@ import metasim.core.client.ClientContext;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.metadata.TopicImage;
-import metasim.core.protocol.Api;
-import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
@@ -27,8 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BrokerLink extends Channel {
   private final Brokers brokers;
-  private final int brokerId;
-  private final @Nullable Address host;
+
   private @Nullable Deque<Runnable> waiters;
   private @Nullable BrokerProducer producer;
   private long readingSinceUs;
@@ -36,23 +31,13 @@ final class BrokerLink extends Channel {
   private boolean closing;
   private boolean broken;
 
-  /** A seed has no host, and looks its name up each time that it dials. */
-  BrokerLink(Brokers brokers, int brokerId, @Nullable Address host) {
+  BrokerLink(Brokers brokers, int brokerId, @Nullable Address address) {
+    super(brokerId, address);
     this.brokers = brokers;
-    this.brokerId = brokerId;
-    this.host = host;
-  }
-
-  int brokerId() {
-    return brokerId;
-  }
-
-  @Nullable Address host() {
-    return host;
   }
 
   boolean leadsIn(TopicImage topic) {
-    return host != null && topic.hasLeader(brokerId);
+    return address() != null && topic.hasLeader(brokerId());
   }
 
   /** The goroutine that produces to this broker; after a transport error, a new one. */
@@ -65,7 +50,7 @@ final class BrokerLink extends Channel {
 
   void startWarm() {
     if (!isReady()) {
-      startWarm(requireNonNull(host));
+      openWarm();
       brokers.onOpened(this);
     }
   }
@@ -73,7 +58,7 @@ final class BrokerLink extends Channel {
   /** Dials at once, with no backoff, unless it takes itself to be open. */
   void open() {
     if (isDisconnected() && !broken) {
-      connect(host == null ? context().world().network().dns().resolve(brokerId) : host);
+      connect();
       brokers.onOpened(this);
       brokers.watch(deadlineUs());
     }
@@ -128,7 +113,7 @@ final class BrokerLink extends Channel {
   }
 
   void timeOut() {
-    context().probe().error(Api.CONNECTION, ErrorCode.REQUEST_TIMED_OUT);
+
     disconnect(
         state() == State.CONNECTING
             ? DisconnectReason.SETUP_TIMEOUT
@@ -176,7 +161,7 @@ final class BrokerLink extends Channel {
 
   @Override
   public String toString() {
-    return (host == null ? "seed broker-" : "broker-") + brokerId;
+    return (address() == null ? "seed broker-" : "broker-") + brokerId();
   }
 
   private void finishClosing() {

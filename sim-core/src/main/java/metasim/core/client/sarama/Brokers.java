@@ -47,7 +47,7 @@ final class Brokers {
     for (int index = 0; index < links.length; index++) {
       BrokerLink link = links[index];
       BrokerInfo broker = link == null ? null : listed.find(link.brokerId());
-      if (link != null && (broker == null || broker.address() != link.host())) {
+      if (link != null && (broker == null || broker.address() != link.address())) {
         links[index] = null;
         link.close();
       }
@@ -58,7 +58,7 @@ final class Brokers {
   void deregister(BrokerLink link) {
     link.close();
     BrokerInfo broker = registered.find(link.brokerId());
-    if (link.host() == null) {
+    if (link.address() == null) {
       deadSeeds += link == firstLiveSeed() ? 1 : 0;
     } else if (broker != null) {
       registered = registered.without(broker.id());
