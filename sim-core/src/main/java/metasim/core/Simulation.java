@@ -53,7 +53,7 @@ public final class Simulation {
       Fleet fleet =
           new Fleet(world, position, meter.fleet(position), cluster.dataPlane()::groupLog);
       fleets.put(scenario.fleets().get(position).name(), fleet);
-      fleet.begin(cluster.initialImage());
+      fleet.begin(world.initial().image());
     }
     if (!options.exact()) {
       new FastForward(world, cluster, meter, List.copyOf(fleets.values())).begin();

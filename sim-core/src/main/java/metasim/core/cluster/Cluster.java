@@ -2,9 +2,7 @@ package metasim.core.cluster;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import metasim.core.cluster.broker.DataPlane;
-import metasim.core.cluster.broker.group.OffsetsTopic;
 import metasim.core.cluster.control.AdminQueue;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.CommittedState;
@@ -14,12 +12,11 @@ import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.zookeeper.Zookeeper;
 import metasim.core.kernel.Invariant;
+import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.metadata.TopicImage;
 import metasim.core.network.Host;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
-import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
 import metasim.core.world.World;
 
@@ -30,23 +27,21 @@ import metasim.core.world.World;
 public final class Cluster {
   private final ClusterContext site;
   private final ControlPlane controlPlane;
-  private final ClusterImage initialImage;
+
   private final Targets targets;
   private final NodeEvents nodeEvents;
   private final AdminEvents adminEvents;
 
   public Cluster(World world) {
     List<Node> brokers = new ArrayList<>();
-    for (int id : world.scenario().cluster().brokers()) {
-      Node broker = new Node(world, new Target.Broker(id).label(), id, brokers.size());
-      world.network().dns().point(id, broker.host().address());
-      brokers.add(broker);
+    ClusterImage image = world.initial().image();
+    for (BrokerInfo broker : image.brokers().all()) {
+      brokers.add(
+          new Node(world, world.network().host(broker.address()), broker.id(), broker.index()));
     }
-    ClusterState initial =
-        ClusterState.settled(
-            brokers.stream().map(ClusterContext::addressOf).toList(), initialTopics(world));
+    ClusterState initial = ClusterState.initial(image);
     CommittedState committed = new CommittedState(world.probe(), initial);
-    this.initialImage = initial.image();
+
     this.site =
         new ClusterContext(
             world, brokers, new DataPlane(world), committed, new AdminQueue(committed));
@@ -58,17 +53,6 @@ public final class Cluster {
     this.targets = new Targets(site, controlPlane);
     this.nodeEvents = new NodeEvents(site, controlPlane, targets);
     this.adminEvents = new AdminEvents(site, controlPlane);
-  }
-
-  private static List<TopicImage> initialTopics(World world) {
-    Scenario scenario = world.scenario();
-    return Stream.concat(scenario.topics().stream(), OffsetsTopic.spec(scenario).stream())
-        .map(spec -> TopicImage.of(world.topics().named(spec.name()), 1, spec))
-        .toList();
-  }
-
-  public ClusterImage initialImage() {
-    return initialImage;
   }
 
   public DataPlane dataPlane() {

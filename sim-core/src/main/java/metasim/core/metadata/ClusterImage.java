@@ -60,6 +60,18 @@ public final class ClusterImage {
     return topic.index() < byTopicIndex.length ? byTopicIndex[topic.index()] : null;
   }
 
+  /** 0 if there is no such topic. */
+  public int partitionCount(Topic topic) {
+    TopicImage image = topic(topic);
+    return image == null ? 0 : image.partitionCount();
+  }
+
+  /** Null unless the partition has a leader that is among the live brokers. */
+  public @Nullable BrokerInfo leader(TopicPartition partition) {
+    PartitionState state = partition(partition);
+    return state == null ? null : brokers.find(state.leader());
+  }
+
   public @Nullable PartitionState partition(TopicPartition partition) {
     TopicImage image = topic(partition.topic());
     return image == null || partition.partition() >= image.partitionCount()

@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.Config;
 import org.jspecify.annotations.Nullable;
 
@@ -38,18 +37,6 @@ public final class TopicImage {
     }
     this.leaderlessPartitions = leaderless;
     this.replicaEntries = entries;
-  }
-
-  /** The topic as it is born, with every replica of a led partition in sync. */
-  public static TopicImage of(Topic topic, long id, TopicSpec spec) {
-    List<PartitionState> partitions = new ArrayList<>();
-    for (int partition = 0; partition < spec.partitions(); partition++) {
-      List<Integer> replicas = spec.assignment().get(partition);
-      int leader = spec.leaders().get(partition);
-      List<Integer> isr = leader == PartitionState.NO_LEADER ? List.of() : replicas;
-      partitions.add(new PartitionState(leader, 0, 0, replicas, isr));
-    }
-    return new TopicImage(topic, id, spec.config(), partitions);
   }
 
   public TopicImage withPartitions(List<PartitionState> changed) {

@@ -6,9 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
-import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
-import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 
 /** Which member of a group reads which partitions. */
@@ -36,15 +34,6 @@ public final class Assignment {
     subscribers.forEach(
         (topic, ids) -> assignment.deal(topic, partitionCount.applyAsInt(topic), ids));
     return assignment;
-  }
-
-  public static Assignment range(List<Subscription> members, ClusterImage image) {
-    return range(
-        members,
-        topic -> {
-          TopicImage found = image.topic(topic);
-          return found == null ? 0 : found.partitionCount();
-        });
   }
 
   public List<TopicPartition> of(String memberId) {

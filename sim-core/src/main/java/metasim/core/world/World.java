@@ -2,6 +2,7 @@ package metasim.core.world;
 
 import java.util.HashMap;
 import java.util.Map;
+import metasim.core.initial.InitialState;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.RandomStream;
@@ -19,6 +20,7 @@ public final class World {
   private final RandomStream seeds;
   private final ClusterProbe probe;
   private final Network network;
+  private final InitialState initial;
   private final Topics topics = new Topics();
   private final Map<String, Sampler> samplers = new HashMap<>();
 
@@ -28,6 +30,11 @@ public final class World {
     this.seeds = new RandomStream(seed);
     this.probe = probe;
     this.network = new Network(clock, scenario.model());
+    this.initial = InitialState.of(scenario, topics, network);
+  }
+
+  public InitialState initial() {
+    return initial;
   }
 
   public Scenario scenario() {

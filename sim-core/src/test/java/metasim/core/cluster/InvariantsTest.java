@@ -10,6 +10,7 @@ import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.kernel.Invariant;
+import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
 import org.junit.jupiter.api.Test;
@@ -18,9 +19,11 @@ import org.junit.jupiter.api.Test;
 class InvariantsTest {
   private final ClusterRig rig = ClusterRig.kraft("4.3").start(1);
   private final ClusterState initial =
-      ClusterState.settled(rig.image().brokers().all(), rig.image().topics());
+      ClusterState.initial(
+          ClusterImage.EMPTY.next(0, rig.image().brokers(), rig.image().topics(), List.of()));
   private final CommittedState committed = new CommittedState(rig, initial);
-  private final Node controller = new Node(rig.world, "controller-1", 1, 0);
+  private final Node controller =
+      new Node(rig.world, rig.world.network().newHost("controller-1"), 1, 0);
 
   @Test
   void aNewLeaderInTheOldEpochIsCaught() {
@@ -49,7 +52,10 @@ class InvariantsTest {
     Invariant invariant = new OneControllerPerEpoch(() -> claims);
     invariant.check();
 
-    claims.set(0, new ControlPlane.Claim(7, new Node(rig.world, "controller-2", 2, 1)));
+    claims.set(
+        0,
+        new ControlPlane.Claim(
+            7, new Node(rig.world, rig.world.network().newHost("controller-2"), 2, 1)));
 
     assertThatThrownBy(invariant::check)
         .hasMessage("controller-1 and controller-2 both led epoch 7");
@@ -57,7 +63,10 @@ class InvariantsTest {
 
   private void commit(TopicImage topic) {
     committed.record(
-        new Commit(ClusterState.settled(rig.image().brokers().all(), List.of(topic)), 1),
+        new Commit(
+            ClusterState.initial(
+                ClusterImage.EMPTY.next(0, rig.image().brokers(), List.of(topic), List.of())),
+            1),
         controller);
   }
 }

@@ -15,8 +15,10 @@ import org.junit.jupiter.api.Test;
 /** A server that stands still must not collect for ever what its callers have given up on. */
 class PausedServerTest {
   private final ClusterRig rig = ClusterRig.kraft("4.3").start(1);
-  private final Incarnation server = new Node(rig.world, "server", 8, 0).process();
-  private final Link link = new Link(new Node(rig.world, "caller", 9, 1).process());
+  private final Incarnation server =
+      new Node(rig.world, rig.world.network().newHost("server"), 8, 0).process();
+  private final Link link =
+      new Link(new Node(rig.world, rig.world.network().newHost("caller"), 9, 1).process());
   private final Port<String> port = new Port<>(server.host());
   private final List<Reply<String>> requests = new ArrayList<>();
 

@@ -82,7 +82,7 @@ class QuorumTest {
             rig -> {
               rig.run(1_000).crash(activeController()).run(30_000);
               assertThat(rig.all(CONTROLLER_ELECTED)).hasSize(1);
-              assertThat(rig.images()).containsExactly(rig.cluster.initialImage());
+              assertThat(rig.images()).containsExactly(rig.world.initial().image());
               assertThat(rig.cluster.health()).isEqualTo(ClusterHealth.FULL);
             });
   }

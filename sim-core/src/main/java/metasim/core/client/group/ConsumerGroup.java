@@ -7,13 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import metasim.core.event.ClientProbe;
+import metasim.core.initial.InitialState;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.protocol.Assignment;
 import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
-import metasim.core.protocol.Subscription;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.world.World;
 
@@ -22,20 +20,17 @@ import metasim.core.world.World;
  * records it has delivered. A record that is read again after a rebalance counts only once.
  */
 public final class ConsumerGroup {
-  private final World world;
-  private final FleetSpec fleet;
+  private final InitialState.Group initial;
   private final GroupLog log;
 
   private final Map<TopicPartition, ClientProbe> lastOwners = new HashMap<>();
   private final Set<ClientProbe> running = new LinkedHashSet<>();
-  private List<Subscription> settledMembers = List.of();
-  private Assignment settledAssignment = Assignment.NONE;
+
   private boolean open;
 
   /** With {@code fromEarliest}, a group that starts late reads all that was written before. */
   public ConsumerGroup(World world, FleetSpec fleet, GroupLog log, boolean fromEarliest) {
-    this.world = world;
-    this.fleet = fleet;
+    this.initial = world.initial().group(fleet.name());
     this.log = log;
 
     if (fromEarliest) {
@@ -44,8 +39,8 @@ public final class ConsumerGroup {
   }
 
   /** Whom a member that has been running since before time 0 knows as its coordinator. */
-  public Optional<BrokerInfo> settledCoordinator(ClusterImage image) {
-    return Optional.ofNullable(log.coordinatorIn(image));
+  public Optional<BrokerInfo> initialCoordinator() {
+    return Optional.ofNullable(initial.coordinator());
   }
 
   /** The application is handed what it has not yet had of the partition, up to the offset. */
@@ -84,16 +79,8 @@ public final class ConsumerGroup {
     partitions.forEach(partition -> lastOwners.put(partition, member));
   }
 
-  Subscription settledMember(int index, ClusterImage image) {
-    if (settledMembers.isEmpty()) {
-      settledMembers = Subscription.ofSettled(fleet, world.topics(), image);
-      settledAssignment = Assignment.range(settledMembers, image);
-    }
-    return settledMembers.get(index);
-  }
-
-  Assignment settledAssignment() {
-    return settledAssignment;
+  InitialState.Group initial() {
+    return initial;
   }
 
   private void openLog() {

@@ -3,7 +3,6 @@ package metasim.core.client.group;
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
-import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
@@ -46,14 +45,14 @@ public final class GroupMember {
   }
 
   /** Has been a member since before time 0. Its {@link #partitions} are all at offset 0. */
-  public void startWarm(ClusterImage image) {
-    Subscription settled = group.settledMember(context.index(), image);
+  public void startWarm() {
+    Subscription settled = group.initial().members().get(context.index());
     topics = settled.topics();
     memberId = settled.memberId();
     generation = GroupRequest.WARM_GENERATION;
-    groupAssignment = context.index() == 0 ? group.settledAssignment() : Assignment.NONE;
+    groupAssignment = context.index() == 0 ? group.initial().assignment() : Assignment.NONE;
     rejoinNeeded = false;
-    take(group.settledAssignment().of(memberId));
+    take(group.initial().assignment().of(memberId));
   }
 
   /** Sets the topics, or what the pattern now matches. A change calls for a rebalance. */

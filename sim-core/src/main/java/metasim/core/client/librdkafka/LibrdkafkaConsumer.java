@@ -68,12 +68,12 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
 
   @Override
   public void startWarm(ClusterImage image) {
-    member.startWarm(image);
+    member.startWarm();
     member.groupTopics().forEach(handle.metadata::known);
     handle.startWarm(image);
     fetcher.startWarm(member.partitions());
     handle.brokers.settleAny();
-    group.settledCoordinator(image).ifPresent(coordinator::startWarm);
+    group.initialCoordinator().ifPresent(coordinator::startWarm);
     partitionCounts = countPartitions();
     RandomStream phases =
         handle.context.world().random(handle.context.endpoint().name(), "consumer phases");

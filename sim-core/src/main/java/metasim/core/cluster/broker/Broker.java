@@ -39,7 +39,7 @@ public final class Broker {
   /** At time 0: the broker has been serving this image for long, and its ISRs are in sync. */
   public void startWarm(ClusterImage image) {
     process.startWarm(image);
-    groups.startWarm(image, () -> roles.startWarm(image));
+    groups.startWarm(() -> roles.startWarm(image));
     openPort();
   }
 

@@ -24,7 +24,7 @@ public final class DataPlane {
 
   public DataPlane(World world) {
     this.world = world;
-    this.groups = new GroupStore(world);
+    this.groups = new GroupStore(world.initial(), world.scenario().fleets());
     world.network().watch(replication::reviewLinks);
   }
 
@@ -38,7 +38,8 @@ public final class DataPlane {
 
   /** The records that a fleet of consumers has yet to read. */
   public GroupLog groupLog(FleetSpec fleet) {
-    return groups.logOf(fleet, replication.logs());
+    return new UnreadRecords(
+        fleet.name(), world.topics().named(fleet.topics()), replication.logs());
   }
 
   /** Sleeping producers have written that many records, which an absent follower must copy too. */

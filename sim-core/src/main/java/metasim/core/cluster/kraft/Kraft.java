@@ -9,6 +9,7 @@ import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.node.Program;
+import metasim.core.network.Host;
 import metasim.core.scenario.Target;
 
 /** A quorum of dedicated controllers, and brokers that follow its log. */
@@ -26,8 +27,8 @@ public final class Kraft implements ControlPlane {
   public Kraft(ClusterContext site) {
     this.site = site;
     for (int number = 1; number <= site.spec().controllers(); number++) {
-      controllers.add(
-          new Node(site.world(), new Target.Controller(number).label(), number, number - 1));
+      Host host = site.world().network().newHost(new Target.Controller(number).label());
+      controllers.add(new Node(site.world(), host, number, number - 1));
     }
     Messages.LeaderAndEpoch term =
         new Messages.LeaderAndEpoch(FIRST_EPOCH, site.firstController(controllers).index());

@@ -11,24 +11,24 @@ public final class Node {
   private final World world;
   private final int id;
   private final int index;
-  private final String name;
+
   private final List<Double> slowdowns = new ArrayList<>();
   private final List<Long> applyDelaysUs = new ArrayList<>();
   private Host host;
   private Incarnation process;
 
   /** The {@code index} is its position among nodes of its kind. */
-  public Node(World world, String name, int id, int index) {
+  public Node(World world, Host host, int id, int index) {
     this.world = world;
-    this.name = name;
+
     this.id = id;
     this.index = index;
-    this.host = world.network().newHost(name);
+    this.host = host;
     this.process = new Incarnation(world, this, 0, true);
   }
 
   public String name() {
-    return name;
+    return host.name();
   }
 
   public int id() {
@@ -60,7 +60,7 @@ public final class Node {
   }
 
   public void moveToNewHost() {
-    host = world.network().newHost(name);
+    host = world.network().newHost(name());
     slowdowns.clear();
   }
 

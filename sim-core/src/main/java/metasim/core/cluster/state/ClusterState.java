@@ -1,11 +1,9 @@
 package metasim.core.cluster.state;
 
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.metadata.BrokerList;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
@@ -32,12 +30,12 @@ public record ClusterState(
       new ClusterState(ClusterImage.EMPTY, Map.of(), Map.of(), Map.of(), 0, 0, 0);
 
   /** A cluster whose brokers are all registered, each by its first process. */
-  public static ClusterState settled(List<BrokerInfo> brokers, List<TopicImage> topics) {
+  public static ClusterState initial(ClusterImage image) {
     Map<Integer, Registration> registrations = new TreeMap<>();
-    for (BrokerInfo broker : brokers) {
+    for (BrokerInfo broker : image.brokers().all()) {
       registrations.put(broker.id(), new Registration(broker, 0, false));
     }
-    ClusterImage image = ClusterImage.EMPTY.next(0, new BrokerList(brokers), topics, List.of());
+
     return new ClusterState(image, registrations, Map.of(), Map.of(), 0, 0, 0);
   }
 

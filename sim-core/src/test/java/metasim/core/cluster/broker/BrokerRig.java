@@ -17,7 +17,6 @@ import metasim.core.kernel.Lifetime;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.metadata.BrokerList;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
@@ -124,11 +123,8 @@ final class BrokerRig implements ControllerChannel {
     dataPlane = new DataPlane(world);
     clientHost = world.network().newHost("app");
     topic = world.topics().named(TestScenario.TOPIC);
-    for (int id = 1; id <= 3; id++) {
-      infos.add(new BrokerInfo(id, id - 1, world.network().newHost("broker-" + id).address()));
-    }
-    TopicImage first = TopicImage.of(topic, 1, scenario.topics().get(0));
-    image = ClusterImage.EMPTY.next(0, new BrokerList(infos), List.of(first), List.of());
+    image = world.initial().image();
+    infos.addAll(image.brokers().all());
     world.probe().committed(image, 0);
     infos.forEach(info -> start(info.id()).startWarm(image));
     runMs(0.001);

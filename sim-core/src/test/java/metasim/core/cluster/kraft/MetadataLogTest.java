@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import metasim.core.cluster.state.ClusterState;
+import metasim.core.metadata.BrokerList;
+import metasim.core.metadata.ClusterImage;
 import org.junit.jupiter.api.Test;
 
 class MetadataLogTest {
-  private static final ClusterState CHANGED = ClusterState.settled(List.of(), List.of());
+  private static final ClusterState CHANGED =
+      ClusterState.initial(ClusterImage.EMPTY.next(0, BrokerList.EMPTY, List.of(), List.of()));
 
   @Test
   void noOpsThatCannotBeCommittedDoNotPileUpOrSwallowAChange() {

@@ -85,14 +85,14 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
   @Override
   public void startWarm(ClusterImage image) {
     ClientContext context = session.context();
-    member.startWarm(image);
+    member.startWarm();
     member.groupTopics().forEach(session.metadata()::track);
     session.metadata().startWarm(image);
     positions.startWarm(member.partitions());
     for (BrokerInfo leader : positions.fetchableByLeader().keySet()) {
       session.client().startWarm(session.client().node(leader), leader);
     }
-    session.group().settledCoordinator(image).ifPresent(coordinator::startWarm);
+    session.group().initialCoordinator().ifPresent(coordinator::startWarm);
     RandomStream phases = context.world().random(context.endpoint().name(), "consumer phases");
     heartbeats.restart(phases.nextDouble());
     commits.restart(phases.nextDouble());

@@ -126,7 +126,7 @@ final class Group {
       return;
     }
     writer.write(
-        stored.home,
+        stored.offsetsPartition,
         (error, delayUs) -> {
           if (error == ErrorCode.NONE) {
             request.offsets().forEach(each -> stored.offsets.put(each.partition(), each.offset()));
@@ -251,7 +251,7 @@ final class Group {
     GroupRecord next =
         new GroupRecord(generation, members.values().stream().map(Member::join).toList(), proposed);
     writer.write(
-        stored.home,
+        stored.offsetsPartition,
         (error, delayUs) -> {
           if (state == State.COMPLETING && generation == next.generation()) {
             if (error == ErrorCode.NONE) {

@@ -8,9 +8,9 @@ import metasim.core.cluster.broker.replica.LeaderReplica;
 import metasim.core.cluster.broker.replica.Replica;
 import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.cluster.broker.socket.Responder;
+import metasim.core.initial.OffsetsTopic;
 import metasim.core.kernel.Sampler;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.BrokerModel;
 import metasim.core.network.Connection;
@@ -43,8 +43,7 @@ public final class GroupCoordinator {
   }
 
   /** Partitions that the broker comes to lead during {@code takeRoles} were loaded long ago. */
-  public void startWarm(ClusterImage image, Runnable takeRoles) {
-    store.startWarm(image);
+  public void startWarm(Runnable takeRoles) {
     settling = true;
     takeRoles.run();
     settling = false;
@@ -64,10 +63,12 @@ public final class GroupCoordinator {
     StoredGroup stored = store.get(request.group());
     Group group = groups.get(request.group());
     if (request instanceof GroupRequest.FindCoordinator) {
-      reply.send(findCoordinator(stored.home), 0);
+      reply.send(findCoordinator(stored.offsetsPartition), 0);
     } else if (group == null) {
       reply.send(
-          loading.containsKey(stored.home) ? whileLoading(request) : ErrorCode.NOT_COORDINATOR);
+          loading.containsKey(stored.offsetsPartition)
+              ? whileLoading(request)
+              : ErrorCode.NOT_COORDINATOR);
     } else if (request instanceof GroupRequest.FetchCommitted fetch) {
       reply.send(new GroupResponse.Committed(stored.committed(fetch.partitions())), 0);
     } else {
@@ -97,8 +98,8 @@ public final class GroupCoordinator {
     };
   }
 
-  private GroupResponse findCoordinator(TopicPartition home) {
-    BrokerInfo leader = OffsetsTopic.coordinator(process.cache(), home);
+  private GroupResponse findCoordinator(TopicPartition offsetsPartition) {
+    BrokerInfo leader = process.cache().leader(offsetsPartition);
     return leader == null
         ? new GroupResponse.Status(ErrorCode.COORDINATOR_NOT_AVAILABLE)
         : new GroupResponse.Coordinator(leader);

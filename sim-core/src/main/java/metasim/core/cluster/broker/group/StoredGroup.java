@@ -4,20 +4,33 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.initial.InitialState;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.PartitionOffset;
+import metasim.core.protocol.Subscription;
+import metasim.core.scenario.FleetSpec;
 
 /** What the offsets topic holds for one group. It outlives each of the group's coordinators. */
 final class StoredGroup {
   final String name;
-  final TopicPartition home;
+  final TopicPartition offsetsPartition;
   final Map<TopicPartition, Long> offsets = new HashMap<>();
   GroupRecord record = GroupRecord.EMPTY;
   private int memberIdsGiven;
 
-  StoredGroup(String name, TopicPartition home) {
-    this.name = name;
-    this.home = home;
+  /** A fleet that starts warm is a stable group, and has committed offset 0 everywhere. */
+  StoredGroup(FleetSpec fleet, InitialState.Group initial) {
+    this.name = fleet.name();
+    this.offsetsPartition = initial.offsetsPartition();
+    if (fleet.start() == null) {
+      List<GroupRequest.Join> joins = new ArrayList<>();
+      for (Subscription member : initial.members()) {
+        joins.add(GroupRequest.Join.of(fleet, member));
+        initial.assignment().of(member.memberId()).forEach(partition -> offsets.put(partition, 0L));
+      }
+      record = new GroupRecord(GroupRequest.WARM_GENERATION, joins, initial.assignment());
+    }
   }
 
   /** Unique across coordinators, as Kafka's random ones are. */

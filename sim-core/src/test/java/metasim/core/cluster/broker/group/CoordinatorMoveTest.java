@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import metasim.core.TestScenario;
+import metasim.core.initial.OffsetsTopic;
 import metasim.core.kernel.Delay;
 import metasim.core.model.BrokerModel;
 import metasim.core.protocol.ErrorCode;

@@ -1,4 +1,4 @@
-package metasim.core.cluster.broker.group;
+package metasim.core.initial;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,11 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import metasim.core.metadata.BrokerInfo;
-import metasim.core.metadata.ClusterImage;
-import metasim.core.metadata.PartitionState;
-import metasim.core.metadata.TopicPartition;
-import metasim.core.metadata.Topics;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
@@ -21,7 +16,6 @@ import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Config;
 import metasim.core.settings.Library;
 import metasim.core.settings.Role;
-import org.jspecify.annotations.Nullable;
 
 /** The topic whose partition leaders are the group coordinators. */
 public final class OffsetsTopic {
@@ -32,8 +26,8 @@ public final class OffsetsTopic {
   /**
    * The topic as it is at the start; empty if no fleet is a group, or the scenario has the topic.
    */
-  public static Optional<TopicSpec> spec(Scenario scenario) {
-    if (groups(scenario).isEmpty() || declared(scenario).isPresent()) {
+  static Optional<TopicSpec> spec(Scenario scenario, Map<String, Integer> partitionsByGroup) {
+    if (partitionsByGroup.isEmpty() || declared(scenario).isPresent()) {
       return Optional.empty();
     }
     List<Integer> brokers = scenario.cluster().brokers();
@@ -43,16 +37,17 @@ public final class OffsetsTopic {
     int partitions = config.intValue(BrokerSettings.OFFSETS_TOPIC_NUM_PARTITIONS);
     List<List<Integer>> assignment =
         new ArrayList<>(TopicSpec.deal(brokers, 0, partitions, replicas));
-    Map<String, Integer> homes = partitionsByGroup(scenario);
+
     for (FleetSpec group : groups(scenario)) {
-      int home = requireNonNull(homes.get(group.name()));
+      int partition = requireNonNull(partitionsByGroup.get(group.name()));
       Integer coordinator = group.coordinator();
       if (coordinator != null) {
-        // The same round of the deal, moved on to start at that broker.
-        int index = home - home % brokers.size() + brokers.indexOf(coordinator);
+        // Rotate the partition's usual replicas until the wanted broker comes first.
+
+        int index = partition - partition % brokers.size() + brokers.indexOf(coordinator);
         assignment.addAll(
-            Collections.nCopies(Math.max(0, home + 1 - assignment.size()), List.of()));
-        assignment.set(home, TopicSpec.deal(brokers, index, 1, replicas).get(0));
+            Collections.nCopies(Math.max(0, partition + 1 - assignment.size()), List.of()));
+        assignment.set(partition, TopicSpec.deal(brokers, index, 1, replicas).get(0));
       }
     }
     List<Integer> leaders = assignment.stream().map(each -> each.get(0)).toList();
@@ -60,25 +55,12 @@ public final class OffsetsTopic {
         new TopicSpec(NAME, List.copyOf(assignment), leaders, Config.topic(config, Map.of())));
   }
 
-  /** The partition in which each group lives, by the group's name. */
-  static Map<String, TopicPartition> homes(Scenario scenario, Topics topics) {
-    Map<String, TopicPartition> homes = new LinkedHashMap<>();
-    partitionsByGroup(scenario)
-        .forEach((group, index) -> homes.put(group, new TopicPartition(topics.named(NAME), index)));
-    return homes;
-  }
-
-  /** Null if the image lists no leader for the group's partition. */
-  static @Nullable BrokerInfo coordinator(ClusterImage image, TopicPartition home) {
-    PartitionState state = image.partition(home);
-    return state == null ? null : image.brokers().find(state.leader());
-  }
-
   /**
-   * Each group's partition: by the hash of its name, as in Kafka, unless that one cannot have the
-   * coordinator that the group asks for. It then gets the next that can, or an extra one.
+   * Each group's partition: by the hash of its name, as in Kafka, unless another group has asked
+   * for a different coordinator there. The group then gets the next partition that fits, or an
+   * extra one.
    */
-  private static Map<String, Integer> partitionsByGroup(Scenario scenario) {
+  static Map<String, Integer> partitionsByGroup(Scenario scenario) {
     Optional<TopicSpec> declared = declared(scenario);
     int count =
         declared
@@ -88,19 +70,20 @@ public final class OffsetsTopic {
     Map<Integer, Integer> leaders = new HashMap<>();
     declared.ifPresent(
         topic -> topic.leaders().forEach(leader -> leaders.put(leaders.size(), leader)));
-    Map<String, Integer> homes = new LinkedHashMap<>();
+    Map<String, Integer> partitionsByGroup = new LinkedHashMap<>();
     for (FleetSpec group : groups(scenario)) {
       int hash = group.name().hashCode();
       int hashed = (hash == Integer.MIN_VALUE ? 0 : Math.abs(hash)) % count;
-      int home = hashed;
+      int partition = hashed;
       Integer wanted = group.coordinator();
-      for (int tried = 1; wanted != null && !claim(leaders, home, wanted); tried++) {
-        home = tried < count ? (hashed + tried) % count : tried;
+      for (int tried = 1; wanted != null && !claim(leaders, partition, wanted); tried++) {
+        partition = tried < count ? (hashed + tried) % count : tried;
       }
       // A topic that the scenario spells out gets no extra partition.
-      homes.put(group.name(), declared.isPresent() && home >= count ? hashed : home);
+      partitionsByGroup.put(
+          group.name(), declared.isPresent() && partition >= count ? hashed : partition);
     }
-    return homes;
+    return partitionsByGroup;
   }
 
   private static Optional<TopicSpec> declared(Scenario scenario) {
