@@ -2,9 +2,12 @@ package metasim.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import metasim.scenarios.BundledScenarios;
 import metasim.scenarios.ResolvedScenario;
@@ -13,7 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every bundled scenario keeps the promises of its own {@code expect} lines. */
+/**
+ * Every bundled scenario keeps the promises of its own {@code expect} lines, and gives the figures
+ * that are pinned for it. After a change to the model, {@code -Drewrite} pins the new ones.
+ */
 class LibraryTest {
   private static final int LARGE_FLEET = 10_000;
 
@@ -23,7 +29,7 @@ class LibraryTest {
 
   @ParameterizedTest
   @MethodSource("scenarios")
-  void meetsItsExpectations(String name, @TempDir Path out) {
+  void meetsItsExpectationsAndItsPinnedFigures(String name, @TempDir Path out) throws IOException {
     ScenarioDocument document = ScenarioDocument.load(name);
     ResolvedScenario resolved = document.resolve();
     assertThat(resolved.expectations()).isNotEmpty();
@@ -33,6 +39,23 @@ class LibraryTest {
     Invocation run =
         Invocation.of("run", name, "--runs", large ? 1 : 3, "--no-report", "--out", out);
     assertThat(run.status()).as(run.out() + run.err()).isZero();
+    JsonNode base =
+        new ObjectMapper().readTree(out.resolve("result.json").toFile()).at("/variants/0");
+    List<String> figures = new ArrayList<>();
+    addFigures("", base.get("metrics"), figures);
+    addFigures("errors.", base.get("errors"), figures);
+    base.get("fleets")
+        .forEachEntry((fleet, own) -> addFigures("fleets." + fleet + ".", own, figures));
+    Path pinned = Path.of("src/test/resources/pinned", name + ".txt");
+    if (System.getProperty("rewrite") != null) {
+      Files.write(pinned, figures);
+    }
+    assertThat(figures).containsExactlyElementsOf(Files.readAllLines(pinned));
+  }
+
+  private static void addFigures(String prefix, JsonNode estimates, List<String> figures) {
+    estimates.forEachEntry(
+        (key, estimate) -> figures.add(prefix + key + " " + estimate.get("values")));
   }
 
   @ParameterizedTest
