@@ -9,6 +9,8 @@ import metasim.core.client.Idleness;
 import metasim.core.client.ProducerApplication;
 import metasim.core.cluster.Cluster;
 import metasim.core.cluster.ClusterHealth;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.FaultEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.metrics.RunMeter;
 import metasim.core.model.Thresholds;
@@ -63,7 +65,14 @@ final class FastForward {
     for (long binEndUs = meter.binUs(); binEndUs < endUs(); binEndUs += meter.binUs()) {
       world.clock().at(binEndUs - 1, () -> fleets.forEach(FleetSkipper::countSkippedRecords));
     }
-    meter.whenClusterChanges(this::wake);
+    world
+        .events()
+        .subscribe(
+            event -> {
+              if (event.detail() instanceof FaultEvent || event.detail() instanceof ClusterEvent) {
+                wake();
+              }
+            });
   }
 
   ClusterHealth health() {

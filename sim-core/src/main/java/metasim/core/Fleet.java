@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
+import metasim.core.event.ClientId;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.ClusterImage;
@@ -16,7 +17,6 @@ import metasim.core.network.Endpoint;
 import metasim.core.network.Host;
 import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.Handshake;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.world.World;
@@ -68,7 +68,7 @@ final class Fleet {
   }
 
   /** Settles the clients at time 0, or schedules their cold start. */
-  void begin(ClusterImage image) {
+  void begin(ClusterImage image, Runnable onColdStart) {
     makeClients(spec.count());
     Duration start = spec.start();
     if (start == null) {
@@ -81,7 +81,7 @@ final class Fleet {
           .at(
               Micros.of(start),
               () -> {
-                announce("start " + spec.name());
+                onColdStart.run();
                 scale(spec.count(), spec.startJitter());
               });
     }
@@ -89,10 +89,10 @@ final class Fleet {
 
   void play(FleetAction action) {
     if (action instanceof FleetAction.Scale scale) {
-      announce("scale " + spec.name() + " to " + scale.count());
+
       scale(scale.count(), scale.jitter());
     } else if (action instanceof FleetAction.RestartFleet restart) {
-      announce("restart " + spec.name());
+
       IntStream.range(0, wanted)
           .forEach(
               index ->
@@ -137,7 +137,8 @@ final class Fleet {
   private void makeClients(int count) {
     for (int index = clients.size(); index < count; index++) {
       String name = spec.clientName(index);
-      Endpoint endpoint = new Endpoint(name, position, host, world.random(name, "network"));
+      Endpoint endpoint =
+          new Endpoint(name, new ClientId(position, index), host, world.random(name, "network"));
       clients.add(
           factory.apply(
               new ClientContext(
@@ -150,9 +151,5 @@ final class Fleet {
                   meter.newClient(name),
                   world.random(name, "jitter"))));
     }
-  }
-
-  private void announce(String text) {
-    world.probe().milestone(Milestone.Kind.EVENT, spec.name(), text);
   }
 }

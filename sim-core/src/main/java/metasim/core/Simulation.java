@@ -5,24 +5,23 @@ import static java.util.Objects.requireNonNull;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import metasim.core.client.BackgroundTraffic;
 import metasim.core.client.Client;
 import metasim.core.cluster.Cluster;
+import metasim.core.event.Events;
+import metasim.core.event.SimEvent;
+import metasim.core.fault.FaultPlayer;
 import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metrics.RunMeter;
 import metasim.core.network.Host;
 import metasim.core.result.RunResult;
-import metasim.core.scenario.Action;
-import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.Event;
 import metasim.core.scenario.FleetAction;
-import metasim.core.scenario.NetworkAction;
-import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
-import metasim.core.scenario.Target;
 import metasim.core.world.World;
 
 /**
@@ -38,29 +37,37 @@ public final class Simulation {
   private final Watchdog watchdog;
   private final RunMeter meter;
   private final Cluster cluster;
-  private final NetworkFaults networkFaults;
+
   private final Map<String, Fleet> fleets = new LinkedHashMap<>();
 
   public Simulation(Scenario scenario, long seed, RunOptions options) {
+    this(scenario, seed, options, event -> {});
+  }
+
+  /** The subscriber hears every event, but of clients only those of the one that is traced. */
+  public Simulation(
+      Scenario scenario, long seed, RunOptions options, Consumer<SimEvent> subscriber) {
     this.seed = seed;
     endUs = Micros.of(scenario.duration());
     watchdog = new Watchdog(scenario, scheduler);
-    meter = new RunMeter(scenario, scheduler, options.tracedClient());
-    World world = new World(scenario, scheduler, seed, meter);
+    Events events = new Events(scheduler);
+    events.subscribe(subscriber);
+    meter = new RunMeter(scenario, scheduler, events, options.tracedClient());
+    World world = new World(scenario, scheduler, seed, events, meter);
     cluster = new Cluster(world);
-    networkFaults = new NetworkFaults(world, this::hosts);
+    FaultPlayer faults = new FaultPlayer(cluster, new FleetsByName());
     for (int position = 0; position < scenario.fleets().size(); position++) {
       Fleet fleet =
           new Fleet(world, position, meter.fleet(position), cluster.dataPlane()::groupLog);
       fleets.put(scenario.fleets().get(position).name(), fleet);
-      fleet.begin(world.initial().image());
+      fleet.begin(world.initial().image(), () -> faults.noteColdStart(fleet.spec().name()));
     }
     if (!options.exact()) {
       new FastForward(world, cluster, meter, List.copyOf(fleets.values())).begin();
     }
     new BackgroundTraffic(world, meter::backgroundRequest).start();
     for (Event event : scenario.events()) {
-      scheduler.at(Micros.of(event.at()), () -> play(event.action()));
+      scheduler.at(Micros.of(event.at()), () -> faults.play(event.action()));
     }
   }
 
@@ -83,7 +90,13 @@ public final class Simulation {
    * Runs to the end, checking every invariant after every event. That is slow, and meant for tests.
    */
   public static RunResult runChecked(Scenario scenario, long seed, RunOptions options) {
-    Simulation simulation = new Simulation(scenario, seed, options);
+    return runChecked(scenario, seed, options, event -> {});
+  }
+
+  /** The same, with a subscriber to the run's events. */
+  public static RunResult runChecked(
+      Scenario scenario, long seed, RunOptions options, Consumer<SimEvent> subscriber) {
+    Simulation simulation = new Simulation(scenario, seed, options, subscriber);
     List<Invariant> invariants = simulation.cluster.invariants();
     while (simulation.step()) {
       invariants.forEach(Invariant::check);
@@ -116,25 +129,15 @@ public final class Simulation {
     return scheduler.step(beforeUs);
   }
 
-  private void play(Action action) {
-    if (action instanceof NodeAction onNodes) {
-      cluster.play(onNodes);
-    } else if (action instanceof AdminAction admin) {
-      cluster.play(admin);
-    } else if (action instanceof NetworkAction onLinks) {
-      networkFaults.play(onLinks);
-    } else if (action instanceof FleetAction onFleet) {
-      fleet(onFleet.fleet()).play(onFleet);
+  private final class FleetsByName implements FaultPlayer.Fleets {
+    @Override
+    public Host hostOf(String fleet) {
+      return requireNonNull(fleets.get(fleet)).host();
     }
-  }
 
-  private List<Host> hosts(Target target) {
-    return target instanceof Target.Fleet named
-        ? List.of(fleet(named.name()).host())
-        : cluster.hosts(target);
-  }
-
-  private Fleet fleet(String name) {
-    return requireNonNull(fleets.get(name), name);
+    @Override
+    public void play(FleetAction action) {
+      requireNonNull(fleets.get(action.fleet())).play(action);
+    }
   }
 }

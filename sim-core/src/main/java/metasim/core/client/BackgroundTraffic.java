@@ -1,6 +1,7 @@
 package metasim.core.client;
 
 import java.util.List;
+import metasim.core.event.ClientId;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.model.ClientModel;
@@ -33,7 +34,7 @@ public final class BackgroundTraffic {
     this.onRequest = onRequest;
     endpoint =
         new Endpoint(
-            NAME, Endpoint.NO_FLEET, world.network().newHost(NAME), world.random(NAME, "network"));
+            NAME, ClientId.NONE, world.network().newHost(NAME), world.random(NAME, "network"));
     random = world.random(NAME, "workload");
     requests =
         world.scenario().topics().stream()

@@ -11,26 +11,16 @@ import metasim.core.cluster.kraft.Kraft;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.zookeeper.Zookeeper;
+import metasim.core.event.AvailabilityEvent;
 import metasim.core.kernel.Invariant;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.network.Host;
-import metasim.core.scenario.AdminAction;
-import metasim.core.scenario.NodeAction;
-import metasim.core.scenario.Target;
 import metasim.core.world.World;
 
-/**
- * Controllers and brokers, running and settled from time 0. Each action is reported as a milestone
- * before it takes effect, and is harmless in any state.
- */
+/** Controllers and brokers, running and settled from time 0. */
 public final class Cluster {
   private final ClusterContext site;
   private final ControlPlane controlPlane;
-
-  private final Targets targets;
-  private final NodeEvents nodeEvents;
-  private final AdminEvents adminEvents;
 
   public Cluster(World world) {
     List<Node> brokers = new ArrayList<>();
@@ -40,7 +30,7 @@ public final class Cluster {
           new Node(world, world.network().host(broker.address()), broker.id(), broker.index()));
     }
     ClusterState initial = ClusterState.initial(image);
-    CommittedState committed = new CommittedState(world.probe(), initial);
+    CommittedState committed = new CommittedState(world.events(), world.probe(), initial);
 
     this.site =
         new ClusterContext(
@@ -50,38 +40,26 @@ public final class Cluster {
           case KRAFT -> new Kraft(site);
           case ZOOKEEPER -> new Zookeeper(site);
         };
-    this.targets = new Targets(site, controlPlane);
-    this.nodeEvents = new NodeEvents(site, controlPlane, targets);
-    this.adminEvents = new AdminEvents(site, controlPlane);
+    controlPlane
+        .activeController()
+        .ifPresent(active -> active.emit(new AvailabilityEvent.ControllerChanged(true)));
   }
 
   public DataPlane dataPlane() {
     return site.dataPlane();
   }
 
-  public void play(NodeAction action) {
-    if (action instanceof NodeAction.RollingRestart rolling) {
-      new RollingRestarter(site, nodeEvents, adminEvents, rolling, targets.nodes(rolling.nodes()))
-          .start();
-    } else {
-      nodeEvents.play(action);
-    }
+  public ClusterContext context() {
+    return site;
   }
 
-  public void play(AdminAction action) {
-    adminEvents.play(action);
+  public ControlPlane controlPlane() {
+    return controlPlane;
   }
 
   /** The run is over. Records that were deleted with their topic are not pending. */
   public void finish() {
     site.dataPlane().dropDeletedLogs(site.committed().state().image());
-  }
-
-  /** The servers that the target means now. It is empty for a fleet, or a part that nobody has. */
-  public List<Host> hosts(Target target) {
-    return target == Target.Part.ZOOKEEPER
-        ? controlPlane.zookeeperHosts()
-        : targets.nodes(List.of(target)).stream().map(Node::host).toList();
   }
 
   public ClusterHealth health() {

@@ -149,8 +149,8 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public void emit(ClientEvent event) {
-    if (trace != null && event instanceof ClientEvent.Line line) {
-      trace.add(nowUs(), line.text());
+    if (isTraced()) {
+      ledger.events.emit(name, event);
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.EnumMap;
 import java.util.Map;
+import metasim.core.event.Events;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -16,6 +17,7 @@ import metasim.core.scenario.Scenario;
 /** The tallies and series that all fleets add to. */
 final class Ledger {
   final Clock clock;
+  final Events events;
   final long endUs;
   final long stallUs;
   final Timeline timeline;
@@ -27,7 +29,8 @@ final class Ledger {
   private final Timeline.Track staleAnswers;
   private final Map<Trigger, Timeline.Track> requestsByTrigger = new EnumMap<>(Trigger.class);
 
-  Ledger(Scenario scenario, Clock clock) {
+  Ledger(Scenario scenario, Clock clock, Events events) {
+    this.events = events;
     this.clock = clock;
     endUs = Micros.of(scenario.duration());
     stallUs = scenario.model().micros(Thresholds.STALL);

@@ -5,13 +5,19 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.event.ClientId;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.ClusterProbe;
+import metasim.core.event.Events;
+import metasim.core.event.FaultEvent;
+import metasim.core.event.SimEvent;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
-import metasim.core.network.Endpoint;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
@@ -19,13 +25,10 @@ import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
-import metasim.core.world.ClusterProbe;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one run. */
 public final class RunMeter implements ClusterProbe {
-  /** Past this many, only scenario events are kept: a flapping cluster must not fill the memory. */
-  private static final int MILESTONES_MAX = 5_000;
 
   private final Scenario scenario;
   private final Ledger ledger;
@@ -33,20 +36,22 @@ public final class RunMeter implements ClusterProbe {
   private final Truth truth = new Truth();
   private final List<FleetMeter> fleets;
   private final List<BrokerMeter> brokers;
-  private final List<Milestone> milestones = new ArrayList<>();
+  private final Milestones milestones = new Milestones();
   private long committedRecords;
   private long lastQueuedUs = Micros.LONG_AGO;
-  private Runnable onClusterChange = () -> {};
 
-  public RunMeter(Scenario scenario, Clock clock, @Nullable String tracedClient) {
+  public RunMeter(Scenario scenario, Clock clock, Events events, @Nullable String tracedClient) {
     this.scenario = scenario;
-    ledger = new Ledger(scenario, clock);
+    ledger = new Ledger(scenario, clock, events);
     trace = new Trace(tracedClient);
     fleets = scenario.fleets().stream().map(fleet -> new FleetMeter(fleet, ledger, trace)).toList();
     brokers =
         scenario.cluster().brokers().stream()
             .map(id -> new BrokerMeter(ledger.timeline, new Target.Broker(id).label()))
             .toList();
+    events.subscribe(milestones::onEvent);
+    events.subscribe(trace::onEvent);
+    events.subscribe(this::onEvent);
   }
 
   public FleetMeter fleet(int index) {
@@ -72,33 +77,24 @@ public final class RunMeter implements ClusterProbe {
     return truth.namesWrongLeader(topic, partition);
   }
 
-  /** The listener runs at each milestone and each committed change, before it is recorded. */
-  public void whenClusterChanges(Runnable listener) {
-    onClusterChange = listener;
-  }
-
   public void backgroundRequest() {
     ledger.metadataSent(nowUs(), Trigger.BACKGROUND);
   }
 
-  @Override
-  public void milestone(Milestone.Kind kind, String subject, String text) {
-    onClusterChange.run();
-    if (kind == Milestone.Kind.EVENT) {
-      ledger.episodes.event(nowUs(), subject, text);
-      trace.add(nowUs(), "(event: " + text + ")");
-    }
-    if (kind == Milestone.Kind.EVENT || milestones.size() < MILESTONES_MAX) {
-      milestones.add(new Milestone(Micros.toMillis(nowUs()), kind, subject, text));
+  private void onEvent(SimEvent event) {
+    if (event.detail() instanceof FaultEvent fault) {
+      ledger.episodes.event(nowUs(), event.actor(), fault.label());
+    } else if (event.detail() instanceof ClusterEvent.ImageCommitted commit) {
+      truth.setCommitted(commit.image());
+    } else if (event.detail() instanceof ClusterEvent.Rebalanced) {
+      fleets.stream()
+          .filter(fleet -> fleet.name().equals(event.actor()))
+          .forEach(fleet -> fleet.count(Metric.REBALANCES, nowUs(), 1));
     }
   }
 
   @Override
-  public void committed(ClusterImage image, long records) {
-    if (image != truth.committed()) {
-      onClusterChange.run();
-      truth.setCommitted(image);
-    }
+  public void committed(long records) {
     committedRecords = records;
     brokers.forEach(broker -> broker.measureLag(nowUs(), records));
   }
@@ -117,11 +113,11 @@ public final class RunMeter implements ClusterProbe {
 
   @Override
   public void metadataServed(
-      BrokerInfo broker, Endpoint client, MetadataRequest request, ClusterImage answer) {
+      BrokerInfo broker, ClientId client, MetadataRequest request, ClusterImage answer) {
     boolean stale = truth.isStale(request, answer);
     brokers.get(broker.index()).served(nowUs());
     ledger.metadataServed(nowUs(), stale);
-    if (client.fleet() != Endpoint.NO_FLEET) {
+    if (client != ClientId.NONE) {
       fleets.get(client.fleet()).tally.metadataServed(nowUs(), stale);
     }
   }
@@ -133,16 +129,12 @@ public final class RunMeter implements ClusterProbe {
   }
 
   @Override
-  public void rebalanced(String group) {
-    milestone(Milestone.Kind.REBALANCED, group, group + " rebalanced");
-    fleets.stream()
-        .filter(fleet -> fleet.name().equals(group))
-        .forEach(fleet -> fleet.count(Metric.REBALANCES, nowUs(), 1));
-  }
+  public void servedByOldLeader(BrokerInfo broker, ClientId client, TopicPartition partition) {}
 
   /** Call once, at the end, after the clients have reported what is still pending. */
   public RunResult finish(long seed) {
     brokers.forEach(broker -> broker.measureLag(nowUs(), committedRecords));
+    List<Milestone> milestones = new ArrayList<>(this.milestones.all());
     Map<String, Figures> byFleet = new LinkedHashMap<>();
     for (FleetMeter fleet : fleets) {
       milestones.addAll(fleet.finish());

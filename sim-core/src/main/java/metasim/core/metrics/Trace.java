@@ -2,6 +2,9 @@ package metasim.core.metrics;
 
 import java.util.ArrayList;
 import java.util.List;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.FaultEvent;
+import metasim.core.event.SimEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.result.TraceLine;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,15 @@ final class Trace {
     return clientName.equals(client);
   }
 
-  void add(long nowUs, String text) {
+  void onEvent(SimEvent event) {
+    if (event.detail() instanceof FaultEvent fault && client != null) {
+      add(event.timeUs(), "(event: " + fault.label() + ")");
+    } else if (event.detail() instanceof ClientEvent.Line line) {
+      add(event.timeUs(), line.text());
+    }
+  }
+
+  private void add(long nowUs, String text) {
     if (lines.size() <= LINES_MAX) {
       lines.add(
           new TraceLine(

@@ -16,10 +16,6 @@ final class Truth {
   private final IdentityHashMap<TopicImage, Boolean> verdicts = new IdentityHashMap<>();
   private ClusterImage committed = ClusterImage.EMPTY;
 
-  ClusterImage committed() {
-    return committed;
-  }
-
   void setCommitted(ClusterImage image) {
     committed = image;
     verdicts.clear();

@@ -2,6 +2,8 @@ package metasim.core.world;
 
 import java.util.HashMap;
 import java.util.Map;
+import metasim.core.event.ClusterProbe;
+import metasim.core.event.Events;
 import metasim.core.initial.InitialState;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Delay;
@@ -19,12 +21,14 @@ public final class World {
   private final Clock clock;
   private final RandomStream seeds;
   private final ClusterProbe probe;
+  private final Events events;
   private final Network network;
   private final InitialState initial;
   private final Topics topics = new Topics();
   private final Map<String, Sampler> samplers = new HashMap<>();
 
-  public World(Scenario scenario, Clock clock, long seed, ClusterProbe probe) {
+  public World(Scenario scenario, Clock clock, long seed, Events events, ClusterProbe probe) {
+    this.events = events;
     this.scenario = scenario;
     this.clock = clock;
     this.seeds = new RandomStream(seed);
@@ -55,6 +59,10 @@ public final class World {
 
   public Topics topics() {
     return topics;
+  }
+
+  public Events events() {
+    return events;
   }
 
   public ClusterProbe probe() {

@@ -4,17 +4,13 @@ import static metasim.core.cluster.ClusterRig.activeController;
 import static metasim.core.cluster.ClusterRig.broker;
 import static metasim.core.cluster.ClusterRig.controller;
 import static metasim.core.cluster.ClusterRig.kraft;
-import static metasim.core.result.Milestone.Kind.BROKER_FENCED;
-import static metasim.core.result.Milestone.Kind.BROKER_STOPPED;
-import static metasim.core.result.Milestone.Kind.BROKER_UNFENCED;
-import static metasim.core.result.Milestone.Kind.CONTROLLER_ELECTED;
-import static metasim.core.result.Milestone.Kind.LEADERS_COMMITTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import metasim.core.event.ClusterEvent;
 import metasim.core.metadata.PartitionState;
 import metasim.core.network.Host;
 import metasim.core.scenario.NodeAction;
@@ -35,7 +31,8 @@ class BrokerSessionTest {
         kraft(version)
             .instant()
             .seeds(60)
-            .mapToDouble(rig -> rig.crash(broker(2)).run(11_000).firstMs(BROKER_FENCED))
+            .mapToDouble(
+                rig -> rig.crash(broker(2)).run(11_000).firstMs(ClusterEvent.BrokerFenced.class))
             .toArray();
 
     assertThat(Arrays.stream(timesMs)).allMatch(ms -> ms >= 7_000 && ms <= latestMs);
@@ -50,7 +47,11 @@ class BrokerSessionTest {
             .set("broker.heartbeat.interval.ms", 500);
 
     assertThat(
-            builder.seeds(SEEDS).map(rig -> rig.crash(broker(2)).run(4_000).firstMs(BROKER_FENCED)))
+            builder
+                .seeds(SEEDS)
+                .map(
+                    rig ->
+                        rig.crash(broker(2)).run(4_000).firstMs(ClusterEvent.BrokerFenced.class)))
         .allMatch(ms -> ms >= 2_500 && ms <= 3_000);
   }
 
@@ -61,7 +62,9 @@ class BrokerSessionTest {
         .allSatisfy(
             rig -> {
               rig.crash(broker(2)).run(6_000).crash(activeController()).run(20_000);
-              assertThat(rig.firstMs(BROKER_FENCED) - rig.firstMs(CONTROLLER_ELECTED))
+              assertThat(
+                      rig.firstMs(ClusterEvent.BrokerFenced.class)
+                          - rig.firstMs(ClusterEvent.ControllerElected.class))
                   .isCloseTo(9_000, within(1.0));
             });
   }
@@ -74,8 +77,8 @@ class BrokerSessionTest {
       rig.restart(activeController()).run(6_000);
     }
 
-    assertThat(rig.all(CONTROLLER_ELECTED)).hasSize(10);
-    assertThat(rig.all(BROKER_FENCED)).isEmpty();
+    assertThat(rig.all(ClusterEvent.ControllerElected.class)).hasSize(10);
+    assertThat(rig.all(ClusterEvent.BrokerFenced.class)).isEmpty();
   }
 
   @ParameterizedTest
@@ -85,8 +88,8 @@ class BrokerSessionTest {
         .allSatisfy(
             rig -> {
               rig.pause(broker(2), pauseMs).run(15_000);
-              assertThat(rig.all(BROKER_FENCED)).hasSize(fencings);
-              assertThat(rig.all(BROKER_UNFENCED)).hasSize(fencings);
+              assertThat(rig.all(ClusterEvent.BrokerFenced.class)).hasSize(fencings);
+              assertThat(rig.all(ClusterEvent.BrokerUnfenced.class)).hasSize(fencings);
             });
   }
 
@@ -98,7 +101,7 @@ class BrokerSessionTest {
 
     rig.heal().run(15_000);
 
-    assertThat(rig.all(BROKER_FENCED)).hasSize(fencings);
+    assertThat(rig.all(ClusterEvent.BrokerFenced.class)).hasSize(fencings);
     assertThat(rig.liveBrokers()).hasSize(4);
   }
 
@@ -109,9 +112,10 @@ class BrokerSessionTest {
         .allSatisfy(
             rig -> {
               rig.play(new NodeAction.Shutdown(broker(2))).run(6_000);
-              assertThat(rig.firstMs(LEADERS_COMMITTED)).isLessThan(26);
-              assertThat(rig.firstMs(BROKER_STOPPED) % 2_000).isBetween(50.0, 180.0);
-              assertThat(rig.firstMs(BROKER_STOPPED)).isLessThan(4_200);
+              assertThat(rig.firstMs(ClusterEvent.ImageCommitted.class)).isLessThan(26);
+              assertThat(rig.firstMs(ClusterEvent.BrokerStopped.class) % 2_000)
+                  .isBetween(50.0, 180.0);
+              assertThat(rig.firstMs(ClusterEvent.BrokerStopped.class)).isLessThan(4_200);
               assertThat(rig.images().stream().map(rig::partitions).flatMap(List::stream))
                   .allMatch(PartitionState::hasLeader);
             });
@@ -125,7 +129,7 @@ class BrokerSessionTest {
     assertThat(
             rigs.filter(
                 rig -> {
-                  while (rig.all(BROKER_STOPPED).isEmpty()) {
+                  while (rig.all(ClusterEvent.BrokerStopped.class).isEmpty()) {
                     rig.run(1);
                   }
                   return rig.lag(1) == 0 && !rig.liveBrokers().contains(2);
@@ -139,8 +143,8 @@ class BrokerSessionTest {
 
     rig.play(new NodeAction.Shutdown(broker(2))).run(10_000);
 
-    assertThat(rig.firstMs(BROKER_STOPPED)).isZero();
-    assertThat(rig.firstMs(LEADERS_COMMITTED)).isGreaterThan(7_000);
+    assertThat(rig.firstMs(ClusterEvent.BrokerStopped.class)).isZero();
+    assertThat(rig.firstMs(ClusterEvent.ImageCommitted.class)).isGreaterThan(7_000);
   }
 
   /** 3.5 tries to register after 100 ms, doubling, so next at 12.7 s; 4.3 at every interval. */
@@ -154,8 +158,10 @@ class BrokerSessionTest {
               rig.crash(broker(2)).restart(broker(2)).run(6_900);
               assertThat(rig.hosts(broker(2))).noneMatch(Host::isListening);
               rig.run(10_000);
-              assertThat(rig.firstMs(BROKER_FENCED)).isGreaterThanOrEqualTo(7_000);
-              assertThat(rig.firstMs(BROKER_UNFENCED)).isBetween(earliestMs, latestMs);
+              assertThat(rig.firstMs(ClusterEvent.BrokerFenced.class))
+                  .isGreaterThanOrEqualTo(7_000);
+              assertThat(rig.firstMs(ClusterEvent.BrokerUnfenced.class))
+                  .isBetween(earliestMs, latestMs);
               assertThat(rig.hosts(broker(2))).allMatch(Host::isListening);
             });
   }
@@ -165,7 +171,9 @@ class BrokerSessionTest {
   void theSessionOutlivesAControlledShutdownFrom40(String version, double leastMs, double mostMs) {
     ClusterRig rig = kraft(version).start(1).restart(broker(2)).run(20_000);
 
-    assertThat(rig.firstMs(BROKER_UNFENCED) - rig.firstMs(BROKER_STOPPED))
+    assertThat(
+            rig.firstMs(ClusterEvent.BrokerUnfenced.class)
+                - rig.firstMs(ClusterEvent.BrokerStopped.class))
         .isBetween(leastMs, mostMs);
   }
 
@@ -173,6 +181,7 @@ class BrokerSessionTest {
   void aBrokerThatCannotRegisterExits() {
     ClusterRig rig = kraft("4.3").start(1).crash(controller(1, 2, 3)).crash(broker(2));
 
-    assertThat(rig.restart(broker(2)).run(70_000).firstMs(BROKER_STOPPED)).isEqualTo(60_000);
+    assertThat(rig.restart(broker(2)).run(70_000).firstMs(ClusterEvent.BrokerStopped.class))
+        .isEqualTo(60_000);
   }
 }

@@ -13,6 +13,13 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import metasim.core.event.ClientId;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.ClusterProbe;
+import metasim.core.event.Events;
+import metasim.core.event.FaultEvent;
+import metasim.core.event.SimEvent;
+import metasim.core.fault.FaultPlayer;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Micros;
@@ -22,6 +29,7 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.model.BrokerModel;
 import metasim.core.model.ControlModel;
 import metasim.core.model.Model;
@@ -33,9 +41,9 @@ import metasim.core.network.LinkFault;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.ClusterSpec;
+import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
@@ -44,11 +52,10 @@ import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
-import metasim.core.world.ClusterProbe;
 import metasim.core.world.World;
 
 /** A cluster without clients, which checks its invariants after every event. Times are in ms. */
-final class ClusterRig implements ClusterProbe {
+final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
   static final String TOPIC = "orders";
 
   /** The costs that the derived expectations leave out. */
@@ -67,14 +74,18 @@ final class ClusterRig implements ClusterProbe {
   final World world;
   private final Scheduler scheduler = new Scheduler();
   private final List<Invariant> invariants;
-  private final List<Milestone> milestones = new ArrayList<>();
+  private final FaultPlayer faults;
+  private final List<SimEvent> emitted = new ArrayList<>();
   private final Map<Integer, Long> appliedRecords = new HashMap<>();
   private final List<ClusterImage> images = new ArrayList<>();
   private long committedRecords;
 
   private ClusterRig(Scenario scenario, long seed) {
-    world = new World(scenario, scheduler, seed, this);
+    Events events = new Events(scheduler);
+    events.subscribe(this::onEvent);
+    world = new World(scenario, scheduler, seed, events, this);
     cluster = new Cluster(world);
+    faults = new FaultPlayer(cluster, this);
     invariants = cluster.invariants();
   }
 
@@ -112,12 +123,12 @@ final class ClusterRig implements ClusterProbe {
   }
 
   ClusterRig play(NodeAction action) {
-    cluster.play(action);
+    faults.play(action);
     return this;
   }
 
   ClusterRig play(AdminAction action) {
-    cluster.play(action);
+    faults.play(action);
     return this;
   }
 
@@ -148,7 +159,7 @@ final class ClusterRig implements ClusterProbe {
   ClusterRig askFor(Topic topic) {
     Endpoint client =
         new Endpoint(
-            "client", Endpoint.NO_FLEET, world.network().newHost("client"), new RandomStream(1));
+            "client", ClientId.NONE, world.network().newHost("client"), new RandomStream(1));
     world
         .network()
         .connectWarm(client, hosts(broker(3)).get(0).address(), new Deaf())
@@ -157,34 +168,50 @@ final class ClusterRig implements ClusterProbe {
   }
 
   List<Host> hosts(List<Target> targets) {
-    return targets.stream().flatMap(target -> cluster.hosts(target).stream()).toList();
+    return targets.stream().flatMap(target -> faults.hosts(target).stream()).toList();
   }
 
   /** Found out by an event that does no harm. */
   boolean isDown(Target node) {
     pause(List.of(node), 0);
-    return milestones.get(milestones.size() - 1).text().contains("it is down");
+    return events().get(events().size() - 1).contains("it is down");
   }
 
   long steps() {
     return scheduler.steps();
   }
 
-  List<Milestone> milestones() {
-    return milestones;
+  /** The events of one kind. Of commits, only those that moved a leader. */
+  List<SimEvent> all(Class<? extends SimEvent.Detail> kind) {
+    return emitted.stream()
+        .filter(event -> kind.isInstance(event.detail()))
+        .filter(
+            event ->
+                !(event.detail() instanceof ClusterEvent.ImageCommitted commit)
+                    || commit.newLeaders() > 0)
+        .toList();
   }
 
-  List<Milestone> all(Milestone.Kind kind) {
-    return milestones.stream().filter(milestone -> milestone.kind() == kind).toList();
+  /** What happened when, in a form that can be compared between runs. */
+  List<String> story() {
+    return emitted.stream()
+        .map(event -> event.timeUs() + " " + event.actor() + " " + event.detail().getClass())
+        .toList();
   }
 
-  double firstMs(Milestone.Kind kind) {
-    assertThat(all(kind)).as("%s among %s", kind, milestones).isNotEmpty();
-    return all(kind).get(0).timeMs();
+  static double timeMs(SimEvent event) {
+    return Micros.toMillis(event.timeUs());
+  }
+
+  double firstMs(Class<? extends SimEvent.Detail> kind) {
+    assertThat(all(kind)).as("%s among %s", kind, all(ClusterEvent.class)).isNotEmpty();
+    return timeMs(all(kind).get(0));
   }
 
   List<String> events() {
-    return all(Milestone.Kind.EVENT).stream().map(Milestone::text).toList();
+    return all(FaultEvent.class).stream()
+        .map(event -> ((FaultEvent) event.detail()).label())
+        .toList();
   }
 
   /** Every image that has been committed, the initial one first. */
@@ -216,17 +243,27 @@ final class ClusterRig implements ClusterProbe {
     return committedRecords - appliedRecords.getOrDefault(brokerId, 0L);
   }
 
-  @Override
-  public void milestone(Milestone.Kind kind, String subject, String text) {
-    milestones.add(new Milestone(Micros.toMillis(scheduler.nowUs()), kind, subject, text));
+  private void onEvent(SimEvent event) {
+    emitted.add(event);
+    if (event.detail() instanceof ClusterEvent.ImageCommitted commit
+        && (images.isEmpty() || commit.image() != image())) {
+      images.add(commit.image());
+    }
   }
 
   @Override
-  public void committed(ClusterImage image, long records) {
+  public Host hostOf(String fleet) {
+    throw new AssertionError("there is no fleet");
+  }
+
+  @Override
+  public void play(FleetAction action) {
+    throw new AssertionError("there is no fleet");
+  }
+
+  @Override
+  public void committed(long records) {
     committedRecords = records;
-    if (images.isEmpty() || image != image()) {
-      images.add(image);
-    }
   }
 
   @Override
@@ -241,13 +278,13 @@ final class ClusterRig implements ClusterProbe {
 
   @Override
   public void metadataServed(
-      BrokerInfo broker, Endpoint client, MetadataRequest request, ClusterImage answer) {}
+      BrokerInfo broker, ClientId client, MetadataRequest request, ClusterImage answer) {}
 
   @Override
   public void requestQueued(BrokerInfo broker, int queueLength) {}
 
   @Override
-  public void rebalanced(String group) {}
+  public void servedByOldLeader(BrokerInfo broker, ClientId client, TopicPartition partition) {}
 
   private static final class Deaf implements Connection.Listener {
     @Override

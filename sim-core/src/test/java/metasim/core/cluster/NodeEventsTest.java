@@ -5,20 +5,18 @@ import static metasim.core.cluster.ClusterRig.activeController;
 import static metasim.core.cluster.ClusterRig.broker;
 import static metasim.core.cluster.ClusterRig.controller;
 import static metasim.core.cluster.ClusterRig.kraft;
-import static metasim.core.result.Milestone.Kind.BROKER_FENCED;
-import static metasim.core.result.Milestone.Kind.EVENT;
-import static metasim.core.result.Milestone.Kind.LEADERS_APPLIED;
-import static metasim.core.result.Milestone.Kind.LEADERS_COMMITTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.time.Duration;
 import java.util.List;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.FaultEvent;
+import metasim.core.event.SimEvent;
 import metasim.core.kernel.Delay;
 import metasim.core.model.ControlModel;
 import metasim.core.model.Model;
 import metasim.core.network.Host;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import org.junit.jupiter.api.Test;
@@ -39,10 +37,10 @@ class NodeEventsTest {
 
     rig.play(MOVE_LEADERS).run(500).play(MOVE_LEADERS).run(15_000);
 
-    assertThat(rig.all(LEADERS_APPLIED))
-        .extracting(milestone -> (int) milestone.timeMs() / 100)
+    assertThat(rig.all(ClusterEvent.LeadersApplied.class))
+        .extracting(milestone -> (int) milestone.timeUs() / 1e3 / 100)
         .containsExactly(10, 15, 30, 35, 50, 55, 70, 75);
-    assertThat(rig.all(BROKER_FENCED)).isEmpty();
+    assertThat(rig.all(ClusterEvent.BrokerFenced.class)).isEmpty();
   }
 
   @Test
@@ -54,9 +52,11 @@ class NodeEventsTest {
     ClusterRig rig =
         kraft("3.5").model(push).start(1).play(DELAY_APPLY).play(MOVE_LEADERS).run(1_000);
 
-    assertThat(rig.all(LEADERS_APPLIED))
+    assertThat(rig.all(ClusterEvent.LeadersApplied.class))
         .hasSize(4)
-        .allMatch(applied -> applied.timeMs() - rig.firstMs(LEADERS_COMMITTED) < 100.001);
+        .allMatch(
+            applied ->
+                applied.timeUs() / 1e3 - rig.firstMs(ClusterEvent.ImageCommitted.class) < 100.001);
   }
 
   @ParameterizedTest
@@ -74,7 +74,7 @@ class NodeEventsTest {
 
     assertThat(rig.lag(2)).isLessThan(3);
     assertThat(rig.events()).last().isEqualTo("unblock metadata on broker-2");
-    assertThat(rig.all(BROKER_FENCED)).isEmpty();
+    assertThat(rig.all(ClusterEvent.BrokerFenced.class)).isEmpty();
   }
 
   @Test
@@ -86,9 +86,9 @@ class NodeEventsTest {
 
     rig.play(new NodeAction.Slow(broker(2), 100, null)).play(MOVE_LEADERS).run(2_000);
 
-    Milestone last = rig.all(LEADERS_APPLIED).get(3);
-    assertThat(last.subject()).isEqualTo("broker-2");
-    assertThat(last.timeMs()).isCloseTo(1_025, within(30.0));
+    SimEvent last = rig.all(ClusterEvent.LeadersApplied.class).get(3);
+    assertThat(last.actor()).isEqualTo("broker-2");
+    assertThat(last.timeUs() / 1e3).isCloseTo(1_025, within(30.0));
   }
 
   @ParameterizedTest
@@ -135,8 +135,8 @@ class NodeEventsTest {
         new NodeAction.RollingRestart(
             broker(1, 2), second, second, false, false, false, Duration.ofMinutes(1)));
 
-    assertThat(rig.run(90_000).all(EVENT))
-        .extracting(Milestone::timeMs)
+    assertThat(rig.run(90_000).all(FaultEvent.class))
+        .extracting(ClusterRig::timeMs)
         .containsExactly(0.0, 1_000.0, 60_000.0, 61_000.0);
   }
 
@@ -165,7 +165,7 @@ class NodeEventsTest {
     }
 
     rig.crash(broker(2));
-    while (rig.all(LEADERS_APPLIED).size() < 3) {
+    while (rig.all(ClusterEvent.LeadersApplied.class).size() < 3) {
       assertThat(rig.cluster.health()).isNotEqualTo(ClusterHealth.FULL);
       rig.run(7);
     }

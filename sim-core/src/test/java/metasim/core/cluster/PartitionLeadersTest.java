@@ -4,15 +4,13 @@ import static metasim.core.cluster.ClusterRig.TOPIC;
 import static metasim.core.cluster.ClusterRig.broker;
 import static metasim.core.cluster.ClusterRig.kraft;
 import static metasim.core.metadata.PartitionState.NO_LEADER;
-import static metasim.core.result.Milestone.Kind.LEADERS_APPLIED;
-import static metasim.core.result.Milestone.Kind.LEADERS_COMMITTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.Stream;
+import metasim.core.event.ClusterEvent;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import org.junit.jupiter.api.Test;
@@ -38,10 +36,10 @@ class PartitionLeadersTest {
       assertThat(rig.partition(index).isr()).isEqualTo(survivors);
       assertThat(rig.partition(index).leader()).isEqualTo(survivors.get(0));
     }
-    assertThat(rig.all(LEADERS_COMMITTED))
-        .extracting(Milestone::text)
-        .containsExactly("3 new leaders committed");
-    assertThat(rig.all(LEADERS_APPLIED)).hasSize(7);
+    assertThat(rig.all(ClusterEvent.ImageCommitted.class))
+        .extracting(event -> ((ClusterEvent.ImageCommitted) event.detail()).newLeaders())
+        .containsExactly(3L);
+    assertThat(rig.all(ClusterEvent.LeadersApplied.class)).hasSize(7);
   }
 
   @ParameterizedTest

@@ -4,15 +4,12 @@ import static metasim.core.cluster.ClusterRig.activeController;
 import static metasim.core.cluster.ClusterRig.broker;
 import static metasim.core.cluster.ClusterRig.controller;
 import static metasim.core.cluster.ClusterRig.kraft;
-import static metasim.core.result.Milestone.Kind.CONTROLLER_ELECTED;
-import static metasim.core.result.Milestone.Kind.ELECTION_STARTED;
-import static metasim.core.result.Milestone.Kind.LEADERS_APPLIED;
-import static metasim.core.result.Milestone.Kind.LEADERS_COMMITTED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import metasim.core.event.ClusterEvent;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Target;
@@ -33,7 +30,8 @@ class QuorumTest {
         .allSatisfy(
             rig -> {
               rig.run(1_000).crash(activeController()).run(8_000);
-              assertThat(rig.firstMs(ELECTION_STARTED) - 1_000).isBetween(1_500.0, 2_001.0);
+              assertThat(rig.firstMs(ClusterEvent.ElectionStarted.class) - 1_000)
+                  .isBetween(1_500.0, 2_001.0);
             });
   }
 
@@ -58,7 +56,10 @@ class QuorumTest {
     return builder
         .seeds(40)
         .map(rig -> rig.run(1_000).crash(activeController()).run(10_000))
-        .map(rig -> rig.firstMs(CONTROLLER_ELECTED) - rig.firstMs(ELECTION_STARTED))
+        .map(
+            rig ->
+                rig.firstMs(ClusterEvent.ControllerElected.class)
+                    - rig.firstMs(ClusterEvent.ElectionStarted.class))
         .toList();
   }
 
@@ -69,7 +70,7 @@ class QuorumTest {
         .allSatisfy(
             rig -> {
               rig.run(1_000).play(new NodeAction.Shutdown(activeController())).run(100);
-              assertThat(rig.firstMs(CONTROLLER_ELECTED)).isLessThan(1_001);
+              assertThat(rig.firstMs(ClusterEvent.ControllerElected.class)).isLessThan(1_001);
               assertThat(rig.isDown(new Target.Controller(1))).isTrue();
             });
   }
@@ -81,7 +82,7 @@ class QuorumTest {
         .allSatisfy(
             rig -> {
               rig.run(1_000).crash(activeController()).run(30_000);
-              assertThat(rig.all(CONTROLLER_ELECTED)).hasSize(1);
+              assertThat(rig.all(ClusterEvent.ControllerElected.class)).hasSize(1);
               assertThat(rig.images()).containsExactly(rig.world.initial().image());
               assertThat(rig.cluster.health()).isEqualTo(ClusterHealth.FULL);
             });
@@ -98,7 +99,11 @@ class QuorumTest {
             .seeds(SEEDS)
             .map(
                 rig ->
-                    rig.run(1_000).play(MOVE_LEADERS).run(1_000).firstMs(LEADERS_APPLIED) - 1_000)
+                    rig.run(1_000)
+                            .play(MOVE_LEADERS)
+                            .run(1_000)
+                            .firstMs(ClusterEvent.LeadersApplied.class)
+                        - 1_000)
             .toList();
 
     assertThat(delaysMs).allMatch(ms -> ms >= leastMs && ms <= mostMs);
@@ -115,7 +120,7 @@ class QuorumTest {
     rig.restart(controller(2)).run(20_000);
 
     assertThat(rig.partition(0).leader()).isEqualTo(2);
-    assertThat(rig.all(LEADERS_COMMITTED)).hasSize(1);
+    assertThat(rig.all(ClusterEvent.ImageCommitted.class)).hasSize(1);
   }
 
   /** KIP-996. */
@@ -125,7 +130,7 @@ class QuorumTest {
     ClusterRig rig =
         kraft(version).start(1).cut(controller(3), List.of()).run(8_000).heal().run(10_000);
 
-    assertThat(rig.all(CONTROLLER_ELECTED).isEmpty()).isEqualTo(!deposes);
+    assertThat(rig.all(ClusterEvent.ControllerElected.class).isEmpty()).isEqualTo(!deposes);
   }
 
   @ParameterizedTest
@@ -156,7 +161,7 @@ class QuorumTest {
     rig.play(new NodeAction.StickApply(broker(1), null)).run(60_000);
 
     assertThat(rig.lag(1)).isZero();
-    assertThat(rig.all(ELECTION_STARTED)).isEmpty();
+    assertThat(rig.all(ClusterEvent.ElectionStarted.class)).isEmpty();
   }
 
   @Test

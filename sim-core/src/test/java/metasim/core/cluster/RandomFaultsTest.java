@@ -59,7 +59,7 @@ class RandomFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"3.5", "4.3", "zookeeper"})
   void theSameSeedGivesTheSameRun(String profile) {
-    assertThat(torment(profile, 1).milestones()).isEqualTo(torment(profile, 1).milestones());
+    assertThat(torment(profile, 1).story()).isEqualTo(torment(profile, 1).story());
   }
 
   @ParameterizedTest

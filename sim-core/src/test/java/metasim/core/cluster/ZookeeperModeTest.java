@@ -4,17 +4,12 @@ import static metasim.core.cluster.ClusterRig.activeController;
 import static metasim.core.cluster.ClusterRig.broker;
 import static metasim.core.cluster.ClusterRig.zookeeper;
 import static metasim.core.metadata.PartitionState.NO_LEADER;
-import static metasim.core.result.Milestone.Kind.BROKER_FENCED;
-import static metasim.core.result.Milestone.Kind.BROKER_STOPPED;
-import static metasim.core.result.Milestone.Kind.BROKER_UNFENCED;
-import static metasim.core.result.Milestone.Kind.CONTROLLER_ELECTED;
-import static metasim.core.result.Milestone.Kind.ELECTION_STARTED;
-import static metasim.core.result.Milestone.Kind.LEADERS_COMMITTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.time.Duration;
 import java.util.List;
+import metasim.core.event.ClusterEvent;
 import metasim.core.metadata.PartitionState;
 import metasim.core.network.Host;
 import metasim.core.scenario.NodeAction;
@@ -38,7 +33,7 @@ class ZookeeperModeTest {
     List<Double> timesMs =
         builder
             .seeds(60)
-            .map(rig -> rig.crash(broker(2)).run(21_000).firstMs(BROKER_FENCED))
+            .map(rig -> rig.crash(broker(2)).run(21_000).firstMs(ClusterEvent.BrokerFenced.class))
             .toList();
 
     assertThat(timesMs)
@@ -83,7 +78,9 @@ class ZookeeperModeTest {
 
     rig.crash(activeController()).run(23_000);
 
-    assertThat(rig.firstMs(CONTROLLER_ELECTED) - rig.firstMs(ELECTION_STARTED))
+    assertThat(
+            rig.firstMs(ClusterEvent.ControllerElected.class)
+                - rig.firstMs(ClusterEvent.ControllerReloading.class))
         .isCloseTo(reloadMs, within(2.0));
   }
 
@@ -110,7 +107,7 @@ class ZookeeperModeTest {
     rig.heal().run(15_000);
 
     assertThat(rig.liveBrokers()).hasSize(4);
-    assertThat(rig.all(CONTROLLER_ELECTED)).hasSize(1);
+    assertThat(rig.all(ClusterEvent.ControllerElected.class)).hasSize(1);
     assertThat(rig.cluster.health()).isEqualTo(ClusterHealth.FULL);
   }
 
@@ -118,8 +115,11 @@ class ZookeeperModeTest {
   void aRestartedBrokerCannotRegisterWhileItsOldNodeIsThere() {
     ClusterRig rig = zookeeper().start(1).crash(broker(2)).restart(broker(2)).run(25_000);
 
-    assertThat(rig.firstMs(BROKER_UNFENCED) - rig.firstMs(BROKER_FENCED)).isBetween(0.0, 1_010.0);
-    assertThat(rig.firstMs(BROKER_FENCED)).isGreaterThan(12_000);
+    assertThat(
+            rig.firstMs(ClusterEvent.BrokerUnfenced.class)
+                - rig.firstMs(ClusterEvent.BrokerFenced.class))
+        .isBetween(0.0, 1_010.0);
+    assertThat(rig.firstMs(ClusterEvent.BrokerFenced.class)).isGreaterThan(12_000);
   }
 
   @Test
@@ -127,7 +127,8 @@ class ZookeeperModeTest {
     ClusterRig rig = zookeeper().start(1).play(new NodeAction.Shutdown(broker(2))).run(500);
 
     assertThat(rig.liveBrokers()).containsExactly(1, 3, 4);
-    assertThat(rig.firstMs(LEADERS_COMMITTED)).isLessThan(rig.firstMs(BROKER_STOPPED));
+    assertThat(rig.firstMs(ClusterEvent.ImageCommitted.class))
+        .isLessThan(rig.firstMs(ClusterEvent.BrokerStopped.class));
   }
 
   @Test
@@ -137,6 +138,7 @@ class ZookeeperModeTest {
 
     rig.play(new NodeAction.Shutdown(broker(2))).run(20_000);
 
-    assertThat(rig.all(BROKER_STOPPED).get(1).timeMs()).isCloseTo(11_000, within(50.0));
+    assertThat(rig.all(ClusterEvent.BrokerStopped.class).get(1).timeUs() / 1e3)
+        .isCloseTo(11_000, within(50.0));
   }
 }

@@ -8,6 +8,8 @@ import java.util.stream.IntStream;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.client.PartitionErrorLog;
+import metasim.core.event.Events;
+import metasim.core.event.FaultEvent;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
@@ -19,7 +21,6 @@ import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Episode;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
-import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.NetworkAction;
 import metasim.core.scenario.Scenario;
@@ -35,7 +36,8 @@ class RunMeterTest {
           .at(10, new NetworkAction.Heal())
           .lasting(30)
           .build();
-  private final RunMeter meter = new RunMeter(scenario, clock, null);
+  private final Events events = new Events(clock);
+  private final RunMeter meter = new RunMeter(scenario, clock, events, null);
   private final List<ClientMeter> clients =
       IntStream.range(0, 4).mapToObj(i -> meter.fleet(0).newClient("app-" + i)).toList();
   private final ClientMeter client = clients.get(0);
@@ -114,10 +116,10 @@ class RunMeterTest {
 
   @Test
   void eventsThatLieApartGetFiguresOfTheirOwn() {
-    at(10).meter.milestone(Milestone.Kind.EVENT, "", "first");
-    at(11).meter.milestone(Milestone.Kind.EVENT, "", "second");
+    at(10).events.emit("", new FaultEvent.Started("first"));
+    at(11).events.emit("", new FaultEvent.Started("second"));
     requests(Trigger.ERROR, 12, 12.1);
-    at(27).meter.milestone(Milestone.Kind.EVENT, "", "third");
+    at(27).events.emit("", new FaultEvent.Started("third"));
     requests(Trigger.ERROR, 28);
     List<Episode> episodes = finish().episodes();
     assertThat(episodes).extracting(Episode::label).containsExactly("first, second", "third");

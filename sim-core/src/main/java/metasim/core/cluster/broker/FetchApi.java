@@ -46,7 +46,15 @@ final class FetchApi {
     fetch.tryComplete(request.maxWaitUs() <= 0 || request.positions().isEmpty());
     if (!fetch.isDone()) {
       for (FetchRequest.Position position : request.positions()) {
-        requireNonNull(replicas.replica(position.partition())).watch(fetch);
+        Replica replica = requireNonNull(replicas.replica(position.partition()));
+        replica.watch(fetch);
+        LeaderReplica leader = replica.leadership();
+        if (leader != null && leader.isReplaced()) {
+          process
+              .world()
+              .probe()
+              .servedByOldLeader(process.info(), connection.client().id(), position.partition());
+        }
       }
       process.lifetime().after(delayUs + request.maxWaitUs(), () -> fetch.tryComplete(true));
     }

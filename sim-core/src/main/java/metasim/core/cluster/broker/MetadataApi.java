@@ -62,7 +62,10 @@ final class MetadataApi {
         }
       }
     }
-    process.world().probe().metadataServed(process.info(), connection.client(), request, cache);
+    process
+        .world()
+        .probe()
+        .metadataServed(process.info(), connection.client().id(), request, cache);
     responder.respond(connection, answer, bytes, delayUs);
   }
 

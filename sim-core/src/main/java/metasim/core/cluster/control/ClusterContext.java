@@ -10,9 +10,7 @@ import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.ClusterSpec;
-import metasim.core.scenario.Target;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.ClusterTrait;
 import metasim.core.settings.Config;
@@ -67,9 +65,8 @@ public record ClusterContext(
         .orElse(candidates.get(0));
   }
 
-  public void report(Milestone.Kind kind, int brokerId, String whatHappened) {
-    String name = new Target.Broker(brokerId).label();
-    world.probe().milestone(kind, name, name + " " + whatHappened);
+  public Node broker(int id) {
+    return brokers.get(spec().brokers().indexOf(id));
   }
 
   /** The broker's address as its present host has it. */

@@ -1,6 +1,5 @@
 package metasim.core.cluster.control;
 
-import java.util.Optional;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.metadata.ClusterImage;
 
@@ -17,11 +16,7 @@ public record Commit(ClusterState state, ClusterImage shown, long records) {
     this(state, state.image(), records);
   }
 
-  /** Such as "6 new leaders", if there are any since the earlier commit. */
-  Optional<String> newLeadersSince(Commit earlier) {
-    long count = state.leaderChanges() - earlier.state.leaderChanges();
-    return count == 0 || earlier == NONE
-        ? Optional.empty()
-        : Optional.of(count + (count == 1 ? " new leader" : " new leaders"));
+  long newLeadersSince(Commit earlier) {
+    return earlier == NONE ? 0 : state.leaderChanges() - earlier.state.leaderChanges();
   }
 }

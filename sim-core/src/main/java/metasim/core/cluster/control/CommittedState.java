@@ -2,26 +2,28 @@ package metasim.core.cluster.control;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
-import metasim.core.result.Milestone;
-import metasim.core.world.ClusterProbe;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.ClusterProbe;
+import metasim.core.event.Events;
 
 /**
  * The truth: what has been committed. Metrics, invariants and the scenario's operator read it. No
  * node does, once the run has begun.
  */
 public final class CommittedState {
+  private final Events events;
   private final ClusterProbe probe;
   private final List<Consumer<Commit>> watchers = new ArrayList<>();
   private Commit latest;
 
-  public CommittedState(ClusterProbe probe, ClusterState initial) {
+  public CommittedState(Events events, ClusterProbe probe, ClusterState initial) {
+    this.events = events;
     this.probe = probe;
     this.latest = new Commit(initial, 0);
-    probe.committed(initial.image(), 0);
+    events.emit("", new ClusterEvent.ImageCommitted(initial.image(), 0));
   }
 
   public Commit latest() {
@@ -39,13 +41,13 @@ public final class CommittedState {
 
   public void record(Commit commit, Node controller) {
     if (commit.records() > latest.records()) {
-      Optional<String> newLeaders = commit.newLeadersSince(latest);
+      Commit earlier = latest;
       latest = commit;
-      probe.committed(commit.shown(), commit.records());
-      newLeaders.ifPresent(
-          text ->
-              probe.milestone(
-                  Milestone.Kind.LEADERS_COMMITTED, controller.name(), text + " committed"));
+      long newLeaders = commit.newLeadersSince(earlier);
+      if (commit.shown() != earlier.shown() || newLeaders > 0) {
+        events.emit(controller.name(), new ClusterEvent.ImageCommitted(commit.shown(), newLeaders));
+      }
+      probe.committed(commit.records());
     }
     watchers.forEach(watcher -> watcher.accept(commit));
   }

@@ -5,9 +5,10 @@ import java.util.function.Supplier;
 import metasim.core.cluster.broker.Broker;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
+import metasim.core.event.AvailabilityEvent;
+import metasim.core.event.ClusterEvent;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.model.ControlModel;
-import metasim.core.result.Milestone;
 
 /** The data plane's broker in one process, and what the control plane has told it so far. */
 public final class LocalBroker {
@@ -63,9 +64,10 @@ public final class LocalBroker {
     cached = commit;
     if (commit.shown() != earlier.shown()) {
       broker.updateCache(commit.shown());
-      commit
-          .newLeadersSince(earlier)
-          .ifPresent(text -> process.report(Milestone.Kind.LEADERS_APPLIED, "shows " + text));
+      process.emit(new AvailabilityEvent.CacheUpdated(commit.shown().version()));
+      if (commit.newLeadersSince(earlier) > 0) {
+        process.emit(new ClusterEvent.LeadersApplied(commit.newLeadersSince(earlier)));
+      }
     }
     site.world().probe().applied(address, commit.records());
   }

@@ -16,9 +16,10 @@ import metasim.core.cluster.node.Reply;
 import metasim.core.cluster.state.Leaders;
 import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.cluster.state.Registration;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.ClusterEvent.FencingReason;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 import metasim.core.settings.BrokerSettings;
 
@@ -52,7 +53,7 @@ final class ActiveController implements Controller {
     this.process = process;
     this.site = site;
     this.log = log;
-    this.sessions = new Sessions(site, log, id -> fence(id, "is fenced: its session ran out"));
+    this.sessions = new Sessions(site, log, id -> fence(id, FencingReason.SESSION_EXPIRED));
     this.rebalance = new AutoRebalance(site, log, this::write);
     this.noOp = new Alarm(log.clock(), this::writeNoOp);
     long idleUs = site.config().micros(BrokerSettings.METADATA_MAX_IDLE_INTERVAL_MS);
@@ -60,7 +61,7 @@ final class ActiveController implements Controller {
   }
 
   void activate() {
-    process.report(Milestone.Kind.CONTROLLER_ELECTED, "is the active controller");
+    process.emit(new ClusterEvent.ControllerElected());
     sessions.startAfresh();
     rebalance.start(site.rebalanceIntervalUs());
     noOp.setAfter(noOpIntervalUs);
@@ -95,7 +96,7 @@ final class ActiveController implements Controller {
   void onRegister(Incarnation from, BrokerInfo broker, Reply<OptionalLong> reply) {
     int id = broker.id();
     if (!Objects.equals(incarnations.get(id), from.number()) && !sessions.isValid(id)) {
-      fence(id, "is fenced: another process has taken its place");
+      fence(id, FencingReason.REPLACED);
       MetadataDelta draft = site.draft(log.state());
       draft.register(new Registration(broker, log.endOffset() + 1, false));
       if (!from.followsCleanExit()) {
@@ -128,7 +129,7 @@ final class ActiveController implements Controller {
     }
     // Lag alone never fences a broker: it need only have seen its own registration.
     if (!log.state().isLive(id) && heartbeat.offset() >= heartbeat.brokerEpoch()) {
-      site.report(Milestone.Kind.BROKER_UNFENCED, id, "is unfenced");
+      site.broker(id).emit(new ClusterEvent.BrokerUnfenced());
       MetadataDelta draft = site.draft(log.state());
       draft.markLive(id);
       Leaders.electForOffline(draft);
@@ -151,7 +152,7 @@ final class ActiveController implements Controller {
     if (log.state().isLive(id) && handOverOffset != null && !allActiveHaveSeen(handOverOffset)) {
       return Standing.UNFENCED;
     }
-    fence(id, "is fenced: it is shutting down");
+    fence(id, FencingReason.SHUTTING_DOWN);
     return Standing.MAY_SHUT_DOWN;
   }
 
@@ -161,9 +162,9 @@ final class ActiveController implements Controller {
         .allMatch(id -> registration(id).shuttingDown() || sessions.reportedOffset(id) >= offset);
   }
 
-  private void fence(int id, String text) {
+  private void fence(int id, FencingReason reason) {
     if (log.state().isLive(id)) {
-      site.report(Milestone.Kind.BROKER_FENCED, id, text);
+      site.broker(id).emit(new ClusterEvent.BrokerFenced(reason));
       MetadataDelta draft = site.draft(log.state());
       draft.markDead(id);
       Leaders.evict(draft, id);

@@ -9,6 +9,7 @@ import metasim.core.cluster.kraft.ActiveController.Standing;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
+import metasim.core.event.ClusterEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.model.ControlModel;
 import metasim.core.settings.BrokerSettings;
@@ -90,14 +91,14 @@ final class BrokerLifecycle {
             site.config().micros(BrokerSettings.INITIAL_BROKER_REGISTRATION_TIMEOUT_MS),
             () -> {
               if (phase == Phase.REGISTERING) {
-                process.exit("has stopped: it could not register in time");
+                process.exit(ClusterEvent.StopReason.REGISTRATION_TIMED_OUT);
               }
             });
   }
 
   void shutDown() {
     if (phase != Phase.RUNNING || !site.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE)) {
-      process.exit("has stopped");
+      process.exit(ClusterEvent.StopReason.SHUT_DOWN);
       return;
     }
     phase = Phase.STOPPING;
@@ -107,7 +108,7 @@ final class BrokerLifecycle {
     }
     process
         .lifetime()
-        .after(SHUTDOWN_US_MAX, () -> process.exit("has stopped without the controller's leave"));
+        .after(SHUTDOWN_US_MAX, () -> process.exit(ClusterEvent.StopReason.SHUTDOWN_TIMED_OUT));
   }
 
   boolean isRunning() {
@@ -150,7 +151,9 @@ final class BrokerLifecycle {
     if (standing == Standing.MAY_SHUT_DOWN) {
       process
           .lifetime()
-          .after(process.workUs(ControlModel.STOP_TIME, 0), () -> process.exit("has stopped"));
+          .after(
+              process.workUs(ControlModel.STOP_TIME, 0),
+              () -> process.exit(ClusterEvent.StopReason.SHUT_DOWN));
     } else if (phase == Phase.STOPPING && !heartbeat.wantsShutdown()) {
       communicate();
     } else if (phase == Phase.STOPPING) {

@@ -13,9 +13,10 @@ import metasim.core.cluster.kraft.Messages.VoteAnswer;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Program;
+import metasim.core.event.AvailabilityEvent;
+import metasim.core.event.ClusterEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.model.ControlModel;
-import metasim.core.result.Milestone;
 import metasim.core.settings.ClusterTrait;
 import org.jspecify.annotations.Nullable;
 
@@ -162,7 +163,7 @@ final class Voter implements Program {
       return;
     }
     if (role == Role.FOLLOWER) {
-      process.report(Milestone.Kind.ELECTION_STARTED, "gives up on the active controller");
+      process.emit(new ClusterEvent.ElectionStarted());
     }
     if (role == Role.PROSPECTIVE || (role == Role.CANDIDATE && !backingOff)) {
       onRoundLost();
@@ -263,6 +264,7 @@ final class Voter implements Program {
 
   /** Waits, with no leader, for one to turn up. A leader first names its successors. */
   private void resign() {
+    process.emit(new AvailabilityEvent.ControllerChanged(false));
     LeaderAndEpoch ended = seat.term;
     List<Integer> successors = leadership().map(QuorumLeader::successors).orElse(List.of());
     becomeUnattached(ended.epoch());
@@ -351,7 +353,7 @@ final class Voter implements Program {
   }
 
   private void exit() {
-    process.exit("has stopped");
+    process.exit(ClusterEvent.StopReason.SHUT_DOWN);
   }
 
   @Override

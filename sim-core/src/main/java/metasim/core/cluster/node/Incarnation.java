@@ -4,6 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import metasim.core.cluster.broker.Broker;
+import metasim.core.event.AvailabilityEvent.ProcessChanged;
+import metasim.core.event.AvailabilityEvent.ProcessState;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.SimEvent;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.Lifetime;
 import metasim.core.kernel.Micros;
@@ -11,7 +15,6 @@ import metasim.core.kernel.RandomStream;
 import metasim.core.model.ControlModel;
 import metasim.core.model.Parameter;
 import metasim.core.network.Host;
-import metasim.core.result.Milestone;
 import metasim.core.world.World;
 import org.jspecify.annotations.Nullable;
 
@@ -102,8 +105,8 @@ public final class Incarnation {
     return (long) (world.random(node.name(), purpose).nextDouble() * periodUs);
   }
 
-  public void report(Milestone.Kind kind, String whatItDid) {
-    world.probe().milestone(kind, node.name(), node.name() + " " + whatItDid);
+  public void emit(SimEvent.Detail detail) {
+    world.events().emit(node.name(), detail);
   }
 
   public void run(Program started) {
@@ -127,8 +130,10 @@ public final class Incarnation {
   public Runnable pause() {
     pauses++;
     lifetime.pause();
+    node.emit(new ProcessChanged(ProcessState.PAUSED));
     return () -> {
-      if (--pauses == 0) {
+      if (--pauses == 0 && !lifetime.isDead()) {
+        node.emit(new ProcessChanged(ProcessState.RESUMED));
         lifetime.resume();
       }
     };
@@ -143,10 +148,10 @@ public final class Incarnation {
   }
 
   /** The process ends by itself, with its logs closed. */
-  public void exit(String reason) {
+  public void exit(ClusterEvent.StopReason reason) {
     exitedCleanly = true;
     if (broker().isPresent()) {
-      report(Milestone.Kind.BROKER_STOPPED, reason);
+      node.emit(new ClusterEvent.BrokerStopped(reason));
     }
     kill();
   }
@@ -156,6 +161,7 @@ public final class Incarnation {
       return;
     }
     lifetime.kill();
+    node.emit(new ProcessChanged(ProcessState.DEAD));
     if (program != null) {
       program.onDeath();
       program = null;

@@ -3,6 +3,7 @@ package metasim.core.cluster.node;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import metasim.core.event.SimEvent;
 import metasim.core.network.Host;
 import metasim.core.world.World;
 
@@ -16,6 +17,7 @@ public final class Node {
   private final List<Long> applyDelaysUs = new ArrayList<>();
   private Host host;
   private Incarnation process;
+  private int faultId = SimEvent.NO_FAULT;
 
   /** The {@code index} is its position among nodes of its kind. */
   public Node(World world, Host host, int id, int index) {
@@ -46,6 +48,16 @@ public final class Node {
   /** The latest process, which may be dead. */
   public Incarnation process() {
     return process;
+  }
+
+  /** What befalls the node from now on is put down to this fault. */
+  public void hitBy(int fault) {
+    faultId = fault;
+  }
+
+  /** Emits something that follows from the last fault on this node. */
+  public void emit(SimEvent.Detail detail) {
+    world.events().emit(name, faultId, detail);
   }
 
   public boolean isDown() {

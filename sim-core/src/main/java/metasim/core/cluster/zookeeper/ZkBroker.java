@@ -11,6 +11,8 @@ import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Link;
 import metasim.core.cluster.node.Port;
 import metasim.core.cluster.node.Program;
+import metasim.core.event.AvailabilityEvent;
+import metasim.core.event.ClusterEvent;
 import metasim.core.model.ControlModel;
 import metasim.core.settings.BrokerSettings;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +121,7 @@ final class ZkBroker implements Program {
   private void resign() {
     if (controller != null) {
       controller.resign();
+      process.emit(new AvailabilityEvent.ControllerChanged(false));
       controller = null;
       controllerPort.close();
     }
@@ -166,7 +169,7 @@ final class ZkBroker implements Program {
 
   private void exit() {
     session.close();
-    process.exit("has stopped");
+    process.exit(ClusterEvent.StopReason.SHUT_DOWN);
   }
 
   @Override

@@ -19,12 +19,12 @@ import metasim.core.cluster.node.Reply;
 import metasim.core.cluster.state.Leaders;
 import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.cluster.state.Registration;
+import metasim.core.event.ClusterEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
 import metasim.core.model.ControlModel;
-import metasim.core.result.Milestone;
 import metasim.core.settings.BrokerSettings;
 
 /** Kafka's KafkaController: the events that the broker which holds {@code /controller} handles. */
@@ -70,8 +70,7 @@ final class ZkController implements Controller {
    * ones, and only then new leaders.
    */
   void failOver() {
-    process.report(
-        Milestone.Kind.ELECTION_STARTED, "takes over as controller, and reloads the state");
+    process.emit(new ClusterEvent.ControllerReloading());
     thread.submit(
         thread::reload,
         this::spendFailoverStep,
@@ -89,7 +88,7 @@ final class ZkController implements Controller {
   }
 
   private void announceLiveBrokers(Runnable next) {
-    process.report(Milestone.Kind.CONTROLLER_ELECTED, "is the active controller");
+    process.emit(new ClusterEvent.ControllerElected());
     if (site.rebalanceIntervalUs() != Micros.NEVER) {
       rebalance.setAfter(FIRST_REBALANCE_US);
     }
@@ -134,8 +133,8 @@ final class ZkController implements Controller {
   private void removeDeparted(MetadataDelta draft) {
     for (BrokerInfo broker : thread.state().image().brokers().all()) {
       if (!membership.has(broker.id(), sessionOf(broker.id()))) {
-        site.report(
-            Milestone.Kind.BROKER_FENCED, broker.id(), "is given up: its session has ended");
+        site.broker(broker.id())
+            .emit(new ClusterEvent.BrokerFenced(ClusterEvent.FencingReason.SESSION_EXPIRED));
         thread.disconnect(broker.id());
         draft.markDead(broker.id());
       }
@@ -144,7 +143,7 @@ final class ZkController implements Controller {
 
   private void addArrived(MetadataDelta draft) {
     for (Member member : membership.members().stream().filter(each -> !isKnown(each)).toList()) {
-      site.report(Milestone.Kind.BROKER_UNFENCED, member.id(), "has registered");
+      site.broker(member.id()).emit(new ClusterEvent.BrokerUnfenced());
       thread.connect(member);
       draft.register(new Registration(member.broker(), member.session(), false));
       draft.markLive(member.id());

@@ -1,5 +1,6 @@
 package metasim.core.cluster.broker;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -11,6 +12,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.event.ClientId;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.Events;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Lifetime;
@@ -119,13 +123,15 @@ final class BrokerRig implements ControllerChannel {
             .with(TestFleet.producers("java-4.3"))
             .lasting(100)
             .build();
-    world = new World(scenario, scheduler, 1, new RunMeter(scenario, scheduler, null));
+    Events events = new Events(scheduler);
+    world =
+        new World(scenario, scheduler, 1, events, new RunMeter(scenario, scheduler, events, null));
     dataPlane = new DataPlane(world);
     clientHost = world.network().newHost("app");
     topic = world.topics().named(TestScenario.TOPIC);
     image = world.initial().image();
     infos.addAll(image.brokers().all());
-    world.probe().committed(image, 0);
+    events.emit("", new ClusterEvent.ImageCommitted(image, 0));
     infos.forEach(info -> start(info.id()).startWarm(image));
     runMs(0.001);
   }
@@ -237,6 +243,6 @@ final class BrokerRig implements ControllerChannel {
 
   private Endpoint endpoint() {
     String name = "app-" + ++peers;
-    return new Endpoint(name, 0, clientHost, world.random(name, "network"));
+    return new Endpoint(name, ClientId.NONE, clientHost, world.random(name, "network"));
   }
 }

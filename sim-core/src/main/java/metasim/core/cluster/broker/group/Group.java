@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import metasim.core.cluster.broker.process.BrokerProcess;
+import metasim.core.event.ClusterEvent;
 import metasim.core.kernel.Timer;
 import metasim.core.protocol.Assignment;
 import metasim.core.protocol.ErrorCode;
@@ -270,7 +271,7 @@ final class Group {
     for (Member member : members.values()) {
       member.release(new GroupResponse.Synced(assignment.of(member.id())), delayUs);
     }
-    process.world().probe().rebalanced(stored.name);
+    process.world().events().emit(stored.name, new ClusterEvent.Rebalanced());
   }
 
   private void failSync(ErrorCode error) {

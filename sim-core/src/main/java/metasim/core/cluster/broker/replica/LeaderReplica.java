@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import metasim.core.cluster.broker.process.BrokerProcess;
+import metasim.core.event.AvailabilityEvent.LeaderChanged;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.PartitionState;
 import metasim.core.protocol.ErrorCode;
@@ -43,6 +44,7 @@ public final class LeaderReplica {
   private boolean flowing;
   private boolean steady = true;
   private boolean resigned;
+  private @Nullable LeaderChanged reported;
 
   LeaderReplica(ReplicaManager manager, Replica replica, int minIsrSetting) {
     this.manager = manager;
@@ -164,6 +166,7 @@ public final class LeaderReplica {
     roundTripUs = 0;
     followerSlowdown = 0;
     boolean joining = false;
+    int awaited = LeaderChanged.NOBODY;
     for (Follower follower : followers.all()) {
       Fetcher fetcher = follower.fetcher;
       if (!isAwaited(follower)) {
@@ -173,9 +176,11 @@ public final class LeaderReplica {
         followerSlowdown = Math.max(followerSlowdown, fetcher.slowdown());
       } else {
         flowing = false;
+        awaited = follower.id;
         replicated = Math.min(replicated, follower.endOffset);
       }
     }
+    report(awaited);
     setSteady(flowing && !underMinIsr && !joining && proposedIsr == null);
     if (replicated > highWatermark) {
       long delayUs = raiseHighWatermark(replicated);
@@ -212,6 +217,20 @@ public final class LeaderReplica {
   private boolean isAwaited(Follower follower) {
     return replica.state().isr().contains(follower.id)
         || (proposedIsr != null && proposedIsr.contains(follower.id));
+  }
+
+  private void report(int awaitedFollower) {
+    if (reported == null
+        || reported.leaderEpoch() != epoch
+        || reported.awaitedFollower() != awaitedFollower) {
+      reported = new LeaderChanged(replica.partition(), epoch, awaitedFollower);
+      process.world().events().emit(process.host().name(), reported);
+    }
+  }
+
+  /** Whether another broker has taken over the log, although this one has not heard of it. */
+  public boolean isReplaced() {
+    return !log.isWrittenIn(epoch);
   }
 
   private void expandIsr() {

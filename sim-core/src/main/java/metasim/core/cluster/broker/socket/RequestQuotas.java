@@ -3,6 +3,7 @@ package metasim.core.cluster.broker.socket;
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.cluster.broker.process.BrokerProcess;
+import metasim.core.event.ClientId;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.network.Endpoint;
@@ -25,15 +26,15 @@ final class RequestQuotas {
 
   void record(Endpoint client, long workUs) {
     if (covers(client)) {
-      byFleet.get(client.fleet()).record(clock.nowUs(), (double) workUs);
+      byFleet.get(client.id().fleet()).record(clock.nowUs(), (double) workUs);
     }
   }
 
   long throttleUs(Endpoint client) {
-    return covers(client) ? byFleet.get(client.fleet()).throttleUs(clock.nowUs()) : 0;
+    return covers(client) ? byFleet.get(client.id().fleet()).throttleUs(clock.nowUs()) : 0;
   }
 
   private boolean covers(Endpoint client) {
-    return !byFleet.isEmpty() && client.fleet() != Endpoint.NO_FLEET;
+    return !byFleet.isEmpty() && client.id() != ClientId.NONE;
   }
 }

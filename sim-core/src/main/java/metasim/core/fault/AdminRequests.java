@@ -1,28 +1,29 @@
-package metasim.core.cluster;
+package metasim.core.fault;
 
 import java.util.List;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.state.MetadataDelta;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 
 /** Hands a scenario's admin requests to the controller. */
-final class AdminEvents {
+final class AdminRequests {
   private static final int TOPICS_NAMED_MAX = 3;
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final ControlPlane controlPlane;
+  private final FaultLog log;
 
-  AdminEvents(ClusterContext site, ControlPlane controlPlane) {
-    this.site = site;
+  AdminRequests(ClusterContext cluster, ControlPlane controlPlane, FaultLog log) {
+    this.log = log;
+    this.cluster = cluster;
     this.controlPlane = controlPlane;
   }
 
   void play(AdminAction action) {
-    site.world().probe().milestone(Milestone.Kind.EVENT, "", describe(action) + remark(action));
-    site.adminQueue().add(action);
+    log.start("", describe(action) + remark(action));
+    cluster.adminQueue().add(action);
     controlPlane.onAdminRequest();
   }
 
@@ -31,12 +32,12 @@ final class AdminEvents {
     if (controlPlane.activeController().isEmpty()) {
       return " (once there is a controller)";
     }
-    if (!controlPlane.isAtRest() || !site.adminQueue().isEmpty()) {
+    if (!controlPlane.isAtRest() || !cluster.adminQueue().isEmpty()) {
       return "";
     }
-    ClusterState state = site.committed().state();
-    MetadataDelta trial = site.draft(state);
-    site.admin().carryOut(trial, action);
+    ClusterState state = cluster.committed().state();
+    MetadataDelta trial = cluster.draft(state);
+    cluster.admin().carryOut(trial, action);
     return trial.build().image() == state.image() ? " (no effect)" : "";
   }
 

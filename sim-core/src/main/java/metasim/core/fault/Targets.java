@@ -1,4 +1,4 @@
-package metasim.core.cluster;
+package metasim.core.fault;
 
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -14,16 +14,17 @@ import java.util.stream.Stream;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Node;
+import metasim.core.network.Host;
 import metasim.core.scenario.Target;
 
 /** Finds the nodes that an event means, and remembers whom each part has hit. */
 final class Targets {
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final ControlPlane controlPlane;
   private final Map<Target, Deque<Node>> hits = new HashMap<>();
 
-  Targets(ClusterContext site, ControlPlane controlPlane) {
-    this.site = site;
+  Targets(ClusterContext cluster, ControlPlane controlPlane) {
+    this.cluster = cluster;
     this.controlPlane = controlPlane;
   }
 
@@ -37,12 +38,18 @@ final class Targets {
     return resolve(targets, target -> Stream.concat(hitBy(target), present(target)));
   }
 
+  List<Host> hosts(Target target) {
+    return target == Target.Part.ZOOKEEPER
+        ? controlPlane.zookeeperHosts()
+        : nodes(List.of(target)).stream().map(Node::host).toList();
+  }
+
   /** Such as "controller-1 (active)". */
   String describe(Node node) {
     if (controlPlane.activeController().filter(active -> active == node).isEmpty()) {
       return node.name();
     }
-    return node.name() + (site.brokers().contains(node) ? " (active controller)" : " (active)");
+    return node.name() + (cluster.brokers().contains(node) ? " (active controller)" : " (active)");
   }
 
   private List<Node> resolve(List<Target> targets, Function<Target, Stream<Node>> candidates) {
@@ -76,9 +83,7 @@ final class Targets {
           .filter(node -> node != active && node.process().lifetime().isRunning());
     }
     List<Node> named =
-        target instanceof Target.Broker ? site.brokers() : controlPlane.controllers();
-    return target instanceof Target.Fleet
-        ? Stream.empty()
-        : named.stream().filter(node -> node.name().equals(target.label()));
+        target instanceof Target.Broker ? cluster.brokers() : controlPlane.controllers();
+    return named.stream().filter(node -> node.name().equals(target.label()));
   }
 }

@@ -1,4 +1,4 @@
-package metasim.core.cluster;
+package metasim.core.fault;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,7 +9,6 @@ import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Target;
@@ -18,38 +17,28 @@ import metasim.core.scenario.Target;
 final class RollingRestarter {
   private static final long POLL_US = Micros.SECOND;
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Clock clock;
-  private final NodeEvents nodeEvents;
-  private final AdminEvents adminEvents;
+  private final NodeFaults nodeFaults;
+  private final AdminRequests adminRequests;
   private final NodeAction.RollingRestart plan;
   private final Deque<Node> waiting;
 
   RollingRestarter(
-      ClusterContext site,
-      NodeEvents nodeEvents,
-      AdminEvents adminEvents,
+      ClusterContext cluster,
+      NodeFaults nodeFaults,
+      AdminRequests adminRequests,
       NodeAction.RollingRestart plan,
       List<Node> nodes) {
-    this.site = site;
-    this.clock = site.world().clock();
-    this.nodeEvents = nodeEvents;
-    this.adminEvents = adminEvents;
+    this.cluster = cluster;
+    this.clock = cluster.world().clock();
+    this.nodeFaults = nodeFaults;
+    this.adminRequests = adminRequests;
     this.plan = plan;
     this.waiting = new ArrayDeque<>(nodes);
   }
 
-  void start() {
-    if (waiting.isEmpty()) {
-      site.world()
-          .probe()
-          .milestone(
-              Milestone.Kind.EVENT, "", "rolling restart (no effect: there is no such node)");
-    }
-    takeTurn();
-  }
-
-  private void takeTurn() {
+  void takeTurn() {
     Node node = waiting.poll();
     if (node == null) {
       return;
@@ -57,7 +46,7 @@ final class RollingRestarter {
     long nextTurnUs = clock.nowUs() + Micros.of(plan.every());
     List<Target> target =
         List.of(isBroker(node) ? new Target.Broker(node.id()) : new Target.Controller(node.id()));
-    nodeEvents.play(
+    nodeFaults.play(
         plan.controlled() ? new NodeAction.Shutdown(target) : new NodeAction.Crash(target));
     node.process()
         .whenDead(
@@ -66,7 +55,7 @@ final class RollingRestarter {
                     Micros.of(plan.downtime()),
                     () -> {
                       if (node.isDown()) {
-                        nodeEvents.play(new NodeAction.Restart(target, plan.startup()));
+                        nodeFaults.play(new NodeAction.Restart(target, plan.startup()));
                       }
                       awaitReturn(node, nextTurnUs);
                     }));
@@ -81,10 +70,10 @@ final class RollingRestarter {
         () -> isInSync(node),
         () -> {
           if (plan.failback() && isBroker(node)) {
-            adminEvents.play(new AdminAction.ElectPreferred(List.of()));
+            adminRequests.play(new AdminAction.ElectPreferred(List.of()));
           }
           if (plan.waitForIsr()) {
-            poll(site.adminQueue()::isEmpty, next);
+            poll(cluster.adminQueue()::isEmpty, next);
           }
         });
   }
@@ -94,7 +83,7 @@ final class RollingRestarter {
       return node.process().isUp();
     }
     int id = node.id();
-    ClusterState state = site.committed().state();
+    ClusterState state = cluster.committed().state();
     return state.isLive(id)
         && !state.anyPartition(
             partition ->
@@ -104,7 +93,7 @@ final class RollingRestarter {
   }
 
   private boolean isBroker(Node node) {
-    return site.brokers().contains(node);
+    return cluster.brokers().contains(node);
   }
 
   private void poll(BooleanSupplier condition, Runnable then) {

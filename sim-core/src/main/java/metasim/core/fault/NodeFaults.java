@@ -1,4 +1,4 @@
-package metasim.core.cluster;
+package metasim.core.fault;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,27 +12,28 @@ import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
 import metasim.core.kernel.Micros;
-import metasim.core.result.Milestone;
 import metasim.core.scenario.NodeAction;
 import org.jspecify.annotations.Nullable;
 
 /** Does to servers what a scenario's events say. */
-final class NodeEvents {
+final class NodeFaults {
 
   /** A reason why an event would do nothing to a node. */
   private record Obstacle(Predicate<Node> applies, String reason) {}
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final ControlPlane controlPlane;
   private final Targets targets;
+  private final FaultLog log;
   private final Obstacle isDown = new Obstacle(Node::isDown, "it is down");
   private final Obstacle isNoBroker;
 
-  NodeEvents(ClusterContext site, ControlPlane controlPlane, Targets targets) {
-    this.site = site;
+  NodeFaults(ClusterContext cluster, ControlPlane controlPlane, Targets targets, FaultLog log) {
+    this.log = log;
+    this.cluster = cluster;
     this.controlPlane = controlPlane;
     this.targets = targets;
-    this.isNoBroker = new Obstacle(node -> !site.brokers().contains(node), "it is no broker");
+    this.isNoBroker = new Obstacle(node -> !cluster.brokers().contains(node), "it is no broker");
   }
 
   void play(NodeAction action) {
@@ -91,19 +92,22 @@ final class NodeEvents {
     if (nodes.isEmpty()) {
       action.nodes().forEach(target -> phrases.add(target.label() + " (no effect: there is none)"));
     }
-    report(verb, affected, phrases);
+    int id = log.start(actor(affected), label(verb, affected, phrases));
+    affected.forEach(node -> node.hitBy(id));
     return affected;
   }
 
-  private void report(String verb, List<Node> affected, List<String> phrases) {
-    boolean hitsAllBrokers = affected.size() > 2 && affected.equals(site.brokers());
-    String whom = hitsAllBrokers ? "all brokers" : String.join(", ", phrases);
-    String subject = affected.size() == 1 ? affected.get(0).name() : "";
-    site.world().probe().milestone(Milestone.Kind.EVENT, subject, verb + " " + whom);
+  private String label(String verb, List<Node> affected, List<String> phrases) {
+    boolean hitsAllBrokers = affected.size() > 2 && affected.equals(cluster.brokers());
+    return verb + " " + (hitsAllBrokers ? "all brokers" : String.join(", ", phrases));
+  }
+
+  private static String actor(List<Node> affected) {
+    return affected.size() == 1 ? affected.get(0).name() : "";
   }
 
   private void vanish(Node node) {
-    site.world().network().setVanished(node.host(), true);
+    cluster.world().network().setVanished(node.host(), true);
     node.process().kill();
   }
 
@@ -116,15 +120,15 @@ final class NodeEvents {
       old.kill();
     }
     // In a later step, so that it yields to a replacement which is what ended the old process.
-    old.whenDead(() -> site.world().clock().after(0, () -> startIfDown(node, startup)));
+    old.whenDead(() -> cluster.world().clock().after(0, () -> startIfDown(node, startup)));
   }
 
   /** A controller keeps its address, which is fixed in {@code controller.quorum.voters}. */
   private void replace(Node node, Duration startup) {
     vanish(node);
-    if (site.brokers().contains(node)) {
+    if (cluster.brokers().contains(node)) {
       node.moveToNewHost();
-      site.world().network().dns().point(node.id(), node.host().address());
+      cluster.world().network().dns().point(node.id(), node.host().address());
     }
     startIfDown(node, startup);
   }
@@ -138,10 +142,10 @@ final class NodeEvents {
 
   private Runnable pause(Node node) {
     Runnable resume = node.process().pause();
-    site.dataPlane().livenessChanged();
+    cluster.dataPlane().livenessChanged();
     return () -> {
       resume.run();
-      site.dataPlane().livenessChanged();
+      cluster.dataPlane().livenessChanged();
     };
   }
 
@@ -151,9 +155,9 @@ final class NodeEvents {
         (double) (Micros.of(delay.slowest()) - firstUs) / Math.max(1, brokers.size() - 1);
     for (int position = 0; position < brokers.size(); position++) {
       Runnable ending = brokers.get(position).delayApply(firstUs + Math.round(position * stepUs));
-      // No milestone marks the end: what was delayed until then is still late.
+      // No event marks the end: what was delayed until then is still late.
       if (delay.length() != null) {
-        site.world().clock().after(Micros.of(delay.length()), ending);
+        cluster.world().clock().after(Micros.of(delay.length()), ending);
       }
     }
   }
@@ -162,15 +166,12 @@ final class NodeEvents {
   private void endAfter(
       @Nullable Duration length, String endVerb, List<Node> nodes, Function<Node, Runnable> fault) {
     List<Runnable> endings = nodes.stream().map(fault).toList();
-    if (length != null && !nodes.isEmpty()) {
-      site.world()
-          .clock()
-          .after(
-              Micros.of(length),
-              () -> {
-                report(endVerb, nodes, nodes.stream().map(Node::name).toList());
-                endings.forEach(Runnable::run);
-              });
+    if (!nodes.isEmpty()) {
+      log.endAfter(
+          length,
+          actor(nodes),
+          label(endVerb, nodes, nodes.stream().map(Node::name).toList()),
+          () -> endings.forEach(Runnable::run));
     }
   }
 }

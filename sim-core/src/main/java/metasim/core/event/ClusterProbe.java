@@ -1,0 +1,27 @@
+package metasim.core.event;
+
+import metasim.core.metadata.BrokerInfo;
+import metasim.core.metadata.ClusterImage;
+import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.MetadataRequest;
+
+/** Where servers report what happens too often to be an event. It only listens. */
+public interface ClusterProbe {
+  /** So many metadata records have been committed in all. */
+  void committed(long records);
+
+  /** The broker's cache now reflects that many of the committed records. */
+  void applied(BrokerInfo broker, long records);
+
+  /** The broker's process has ended, so it has no lag until it applies again. */
+  void stopped(BrokerInfo broker);
+
+  void metadataServed(
+      BrokerInfo broker, ClientId client, MetadataRequest request, ClusterImage answer);
+
+  /** A leader that has been replaced, and does not know it, has taken a Fetch without an error. */
+  void servedByOldLeader(BrokerInfo broker, ClientId client, TopicPartition partition);
+
+  /** Call it when a request has to wait for a handler thread. */
+  void requestQueued(BrokerInfo broker, int queueLength);
+}

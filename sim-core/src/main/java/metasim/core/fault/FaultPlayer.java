@@ -1,0 +1,79 @@
+package metasim.core.fault;
+
+import java.util.List;
+import metasim.core.cluster.Cluster;
+import metasim.core.cluster.control.ClusterContext;
+import metasim.core.cluster.node.Node;
+import metasim.core.network.Host;
+import metasim.core.scenario.Action;
+import metasim.core.scenario.AdminAction;
+import metasim.core.scenario.FleetAction;
+import metasim.core.scenario.NetworkAction;
+import metasim.core.scenario.NodeAction;
+import metasim.core.scenario.Target;
+
+/** Does what a scenario's events say. Every fault of a run passes through here. */
+public final class FaultPlayer {
+  /** The fleets, as faults meet them. */
+  public interface Fleets {
+    Host hostOf(String fleet);
+
+    void play(FleetAction action);
+  }
+
+  private final ClusterContext cluster;
+  private final Fleets fleets;
+  private final FaultLog log;
+  private final Targets targets;
+  private final NodeFaults nodeFaults;
+  private final AdminRequests adminRequests;
+  private final NetworkFaults networkFaults;
+
+  public FaultPlayer(Cluster servers, Fleets fleets) {
+    this.cluster = servers.context();
+    this.fleets = fleets;
+    log = new FaultLog(cluster.world().clock(), cluster.world().events());
+    targets = new Targets(cluster, servers.controlPlane());
+    nodeFaults = new NodeFaults(cluster, servers.controlPlane(), targets, log);
+    adminRequests = new AdminRequests(cluster, servers.controlPlane(), log);
+    networkFaults =
+        new NetworkFaults(cluster.world().network(), cluster.world().events(), this::hosts, log);
+  }
+
+  public void play(Action action) {
+    if (action instanceof NodeAction.RollingRestart rolling) {
+      List<Node> nodes = targets.nodes(rolling.nodes());
+      if (nodes.isEmpty()) {
+        log.start("", "rolling restart (no effect: there is no such node)");
+      }
+      new RollingRestarter(cluster, nodeFaults, adminRequests, rolling, nodes).takeTurn();
+    } else if (action instanceof NodeAction onNodes) {
+      nodeFaults.play(onNodes);
+    } else if (action instanceof AdminAction request) {
+      adminRequests.play(request);
+    } else if (action instanceof NetworkAction onLinks) {
+      networkFaults.play(onLinks);
+    } else {
+      FleetAction onFleet = (FleetAction) action;
+      String fleet = onFleet.fleet();
+      log.start(
+          fleet,
+          action instanceof FleetAction.Scale scale
+              ? "scale " + fleet + " to " + scale.count()
+              : "restart " + fleet);
+      fleets.play(onFleet);
+    }
+  }
+
+  /** A fleet's cold start disturbs the cluster as a fault does, so it is numbered as one. */
+  public void noteColdStart(String fleet) {
+    log.start(fleet, "start " + fleet);
+  }
+
+  /** The hosts that the target means now. None, for a part that nobody has. */
+  public List<Host> hosts(Target target) {
+    return target instanceof Target.Fleet fleet
+        ? List.of(fleets.hostOf(fleet.name()))
+        : targets.hosts(target);
+  }
+}
