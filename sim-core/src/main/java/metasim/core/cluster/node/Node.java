@@ -57,7 +57,7 @@ public final class Node {
 
   /** Emits something that follows from the last fault on this node. */
   public void emit(SimEvent.Detail detail) {
-    world.events().emit(name, faultId, detail);
+    world.events().emit(name(), faultId, detail);
   }
 
   public boolean isDown() {
