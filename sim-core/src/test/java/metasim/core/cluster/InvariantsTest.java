@@ -21,7 +21,7 @@ class InvariantsTest {
   private final ClusterState initial =
       ClusterState.initial(
           ClusterImage.EMPTY.next(0, rig.image().brokers(), rig.image().topics(), List.of()));
-  private final CommittedState committed = new CommittedState(rig, initial);
+  private final CommittedState committed = new CommittedState(rig.world.events(), rig, initial);
   private final Node controller =
       new Node(rig.world, rig.world.network().newHost("controller-1"), 1, 0);
 

@@ -38,7 +38,7 @@ class NodeEventsTest {
     rig.play(MOVE_LEADERS).run(500).play(MOVE_LEADERS).run(15_000);
 
     assertThat(rig.all(ClusterEvent.LeadersApplied.class))
-        .extracting(milestone -> (int) milestone.timeUs() / 1e3 / 100)
+        .extracting(milestone -> (int) ClusterRig.timeMs(milestone) / 100)
         .containsExactly(10, 15, 30, 35, 50, 55, 70, 75);
     assertThat(rig.all(ClusterEvent.BrokerFenced.class)).isEmpty();
   }
