@@ -24,6 +24,8 @@ import metasim.studies.result.Story;
 import metasim.studies.result.StudyResult;
 import metasim.studies.result.Timeline;
 import metasim.studies.result.VariantResult;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
 
 /** A result as RFC 4180 tables, in which no name can become a spreadsheet's formula. */
 final class CsvTables {
@@ -33,6 +35,8 @@ final class CsvTables {
   private static final String SLIDING = "metadata_qps_1s";
   private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-].*|[\t\r].*", Pattern.DOTALL);
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
+  private static final CSVFormat QUOTED =
+      CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
   private static final List<String> STATISTICS =
       List.of("", "_low", "_high", "_censored", "_diff", "_diff_low", "_diff_high", "_verdict");
 
@@ -151,7 +155,7 @@ final class CsvTables {
     String inert = formula ? "'" + value : value;
     // Semicolons and tabs too, since spreadsheets in some locales split at them.
     return inert.chars().anyMatch(character -> "\",;\t\r\n".indexOf(character) >= 0)
-        ? '"' + inert.replace("\"", "\"\"") + '"'
+        ? QUOTED.format(inert)
         : inert;
   }
 }

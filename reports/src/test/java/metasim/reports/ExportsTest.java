@@ -66,6 +66,13 @@ class ExportsTest {
   }
 
   @Test
+  void aNameWithASemicolonIsQuotedForSpreadsheetsThatSplitThere() {
+    StudyResult result = new MadeUp().variant("a;=\"b\" ", Map.of(), Map.of()).result();
+
+    assertThat(CsvTables.comparison(result)).contains("\nbase,,", "\n\"a;=\"\"b\"\" \",,");
+  }
+
+  @Test
   void eachExpectationIsATestCase() throws Exception {
     MadeUp study = new MadeUp().named("<a & \u0007b>").expecting("peak_qps < 1000", false);
     String xml = JunitXml.of(study.expecting("storm_s > 1", true).result());
