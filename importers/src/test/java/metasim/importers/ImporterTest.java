@@ -134,10 +134,10 @@ class ImporterTest {
       kafka:~  producer:~    acks: all              | not a kind of file that import reads
       ~~                                            | is empty
       spring:~\tkafka: {}                           | indented with a tab
-      spring:~  a: 1~  a: 2                         | repeats a key
+      spring:~  a: 1~  a: 2                         | duplicate key: line 2
       spring:~  main: {}                            | no spring.kafka settings
       services:~  web: {image: nginx}               | no service that runs a Kafka broker
-      services: ~  a: &a [*a]                       | expand without bound
+      services: ~  a: &a [*a]                       | no anchor above
       INFO ProducerConfig values:~INFO started      | no settings follow
       {"partitions": [{"topic": "a", "replicas": [1]}]} | move 1 needs
       """)
@@ -145,6 +145,13 @@ class ImporterTest {
     assertThatThrownBy(() -> Imported.texts(text.replace('~', '\n')))
         .isInstanceOf(InvalidScenarioException.class)
         .hasMessageContainingAll("file-1", cause);
+  }
+
+  @Test
+  void aRepeatedKeyIsNeverQuoted() {
+    assertThatThrownBy(() -> Imported.texts("spring:\n  FAKE-SECRET: 1\n  FAKE-SECRET: 2"))
+        .hasMessageStartingWith("file-1:3: duplicate key")
+        .hasMessageNotContaining("FAKE");
   }
 
   @Test

@@ -6,7 +6,7 @@ import java.time.Duration;
 public final class Limits {
   public static final int FILE_BYTES = 8 << 20;
   public static final int LINE_LENGTH = 500_000;
-  public static final int NESTING = 32;
+  public static final int NESTING = 50;
   public static final int NAME_LENGTH = 249;
 
   /** Keys, values, lists and maps in one file, with every alias counted as a copy. */

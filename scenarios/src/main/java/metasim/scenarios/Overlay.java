@@ -98,10 +98,9 @@ final class Overlay {
     List<String> modelled = new ArrayList<>();
     List<String> real = new ArrayList<>();
     List<String> all = new ArrayList<>();
-    for (Node item : outcome.items("fleets")) {
-      Node.Mapping fleet = Node.Mapping.orEmpty(item, origin);
-      ClientProfile profile = FleetKeys.profile(fleet, version);
-      String path = "fleets." + fleet.text("name").orElse("") + ".config." + setting;
+    for (Node fleet : outcome.at("fleets").items()) {
+      ClientProfile profile = FleetKeys.profile(fleet.asMapping(), version);
+      String path = "fleets." + fleet.at("name").text() + ".config." + setting;
       all.add(path);
       if (Catalogue.of(profile).find(setting, profile).isPresent()) {
         modelled.add(path);
@@ -136,9 +135,8 @@ final class Overlay {
 
   private void warnIfTopicsSet(String setting, Origin origin, Node.Mapping outcome) {
     boolean shadowed =
-        outcome.items("topics").stream()
-            .anyMatch(
-                topic -> Node.Mapping.orEmpty(topic, origin).child(CONFIG).get(setting) != null);
+        outcome.at("topics").items().stream()
+            .anyMatch(topic -> topic.at(CONFIG, setting).isPresent());
     if (shadowed && Catalogue.TOPIC.find(setting).isPresent()) {
       problems.add(
           origin.problem(
@@ -192,11 +190,8 @@ final class Overlay {
 
   /** An entry is addressed by its name, by a glob, or by its position from 1. */
   private Node setInList(String list, String path, Node value) {
-    List<Node> items = new ArrayList<>(root.items(list));
-    List<String> names =
-        items.stream()
-            .map(item -> Node.Mapping.orEmpty(item, item.origin()).text("name").orElse(""))
-            .toList();
+    List<Node> items = new ArrayList<>(root.at(list).items());
+    List<String> names = items.stream().map(item -> item.at("name").text()).toList();
     // A name may hold dots, so the longest one that fits is meant.
     String selector =
         names.stream()
@@ -210,10 +205,7 @@ final class Overlay {
       if (selected.isEmpty()
           ? selector.equals(String.valueOf(index + 1))
           : selected.contains(names.get(index))) {
-        Node item = items.get(index);
-        items.set(
-            index,
-            rest.isEmpty() ? value : setIn(Node.Mapping.orEmpty(item, item.origin()), rest, value));
+        items.set(index, rest.isEmpty() ? value : setIn(items.get(index).asMapping(), rest, value));
         found = true;
       }
     }
@@ -250,7 +242,10 @@ final class Overlay {
     Node.Mapping flat = flat(model, keys::contains);
     for (String key : keys) {
       if (path.startsWith(key + ".")) {
-        Node.Mapping delay = Node.Mapping.orEmpty(flat.get(key), value.origin());
+        Node.Mapping delay =
+            flat.get(key) instanceof Node.Mapping form
+                ? form
+                : new Node.Mapping(Map.of(), value.origin());
         return flat.with(key, delay.with(after(key, path), value));
       }
     }

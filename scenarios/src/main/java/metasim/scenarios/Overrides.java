@@ -54,7 +54,7 @@ public final class Overrides {
   /** As a scenario file writes them. */
   public static Overrides of(Node variant) {
     Map<String, Node> values = new LinkedHashMap<>();
-    put(values, Node.Mapping.orEmpty(variant, variant.origin()));
+    put(values, variant.asMapping());
     return new Overrides(values);
   }
 

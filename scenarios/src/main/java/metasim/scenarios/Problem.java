@@ -28,11 +28,6 @@ public record Problem(
     }
   }
 
-  public static Problem error(
-      String file, int line, String key, String message, String suggestion) {
-    return new Problem(Kind.ERROR, file, line, key, message, suggestion);
-  }
-
   /** One line, such as {@code my.yaml:7: cluster.brokres: unknown key; did you mean brokers?}. */
   @Override
   public String toString() {

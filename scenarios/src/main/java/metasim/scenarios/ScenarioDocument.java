@@ -8,8 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import metasim.scenarios.keys.ConfigKeys;
 import metasim.scenarios.keys.ScenarioKeys;
@@ -98,14 +96,9 @@ public final class ScenarioDocument {
 
   private static ScenarioDocument parse(String pasted, String name, Path folder) {
     String text = MARKDOWN_FENCE.matcher(pasted).replaceAll("");
-    IntFunction<Origin> origins = line -> Origin.of(name, line);
     Problems faults = new Problems();
-    Optional<Node> json =
-        text.stripLeading().matches("(?s)[{/].*")
-            ? JsonTree.parse(text, origins, faults)
-            : Optional.empty();
     return create(
-        name, folder, text, json.orElseGet(() -> YamlTree.parse(text, origins, faults)), faults);
+        name, folder, text, YamlTree.parse(text, line -> Origin.of(name, line), faults), faults);
   }
 
   private static ScenarioDocument create(
@@ -222,9 +215,8 @@ public final class ScenarioDocument {
     Node.Mapping root = Overlay.apply(source.root(), overrides, new Problems());
     Map<String, Node.Mapping> owners =
         new LinkedHashMap<>(Map.of("cluster", root.child("cluster")));
-    for (Node item : root.items("fleets")) {
-      Node.Mapping fleet = Node.Mapping.orEmpty(item, item.origin());
-      owners.put("fleets." + fleet.text("name").orElse(""), fleet);
+    for (Node fleet : root.at("fleets").items()) {
+      owners.put("fleets." + fleet.at("name").text(), fleet.asMapping());
     }
     Path from = folder.toAbsolutePath().normalize();
     Map<String, String> moved = new LinkedHashMap<>();

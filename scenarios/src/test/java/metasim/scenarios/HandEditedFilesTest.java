@@ -71,6 +71,18 @@ class HandEditedFilesTest {
     assertThat(resolve(CLEAN.replace(usual, other)).json()).isEqualTo(resolve(CLEAN).json());
   }
 
+  /** A detector that goes by letter frequencies takes such a file for Latin-1. */
+  @Test
+  void oneAccentAmongMuchEnglishIsStillUtf8() throws IOException {
+    String remark =
+        "# This is the one that we think is going to be the worst of them in the end.\n";
+    Path file =
+        Files.writeString(folder.resolve("my.yaml"), remark.repeat(9) + "name: Zürich\n" + SMALL);
+
+    assertThat(ScenarioDocument.load(file.toString()).resolve().scenario().name())
+        .isEqualTo("Zürich");
+  }
+
   @Test
   void anchorsAndMergesAreFollowed() {
     List<FleetSpec> fleets =

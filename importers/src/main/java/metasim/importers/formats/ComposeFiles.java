@@ -16,8 +16,7 @@ import metasim.importers.facts.NodeFacts;
 import metasim.importers.facts.Sourced;
 import metasim.importers.facts.TopicFacts;
 import metasim.importers.text.InputFile;
-import metasim.importers.text.YamlNode;
-import metasim.importers.text.YamlText;
+import metasim.scenarios.tree.Node;
 
 /** Reads the Kafka servers in Docker Compose files, and the topics that their scripts create. */
 final class ComposeFiles {
@@ -50,23 +49,23 @@ final class ComposeFiles {
     List<List<ComposeService.Definition>> services = new ArrayList<>();
     Map<String, List<ComposeService.Definition>> byName = new HashMap<>();
     for (InputFile file : files) {
-      for (YamlNode document : YamlText.documents(file)) {
-        if (document.get("include").isPresent()) {
+      for (Node document : file.yamlDocuments()) {
+        if (document.at("include").isPresent()) {
           file.note(
-              document.get("include").line(),
+              document.at("include").line(),
               "the files that it includes are not read; import them with it");
         }
         document
-            .get("services")
-            .fields()
+            .at("services")
+            .entries()
             .forEach(
                 (name, node) -> {
-                  if (node.get("image").isPresent() || !byName.containsKey(name)) {
+                  if (node.at("image").isPresent() || !byName.containsKey(name)) {
                     services.add(new ArrayList<>());
                     byName.put(name, services.get(services.size() - 1));
                   }
                   requireNonNull(byName.get(name))
-                      .addAll(definitions(file, document.get("services"), node));
+                      .addAll(definitions(file, document.at("services"), node));
                 });
       }
     }
@@ -74,21 +73,21 @@ final class ComposeFiles {
   }
 
   private static List<ComposeService.Definition> definitions(
-      InputFile file, YamlNode services, YamlNode service) {
+      InputFile file, Node services, Node service) {
     List<ComposeService.Definition> definitions = new ArrayList<>();
-    YamlNode node = service;
+    Node node = service;
     while (node.isPresent()) {
       if (definitions.size() > MAX_EXTENDS) {
         throw file.error(service.line(), "this service extends itself");
       }
       definitions.add(0, new ComposeService.Definition(file, node));
-      YamlNode parent = node.get("extends");
-      if (parent.get("file").isPresent()) {
+      Node parent = node.at("extends");
+      if (parent.at("file").isPresent()) {
         throw file.error(
             parent.line(),
             "extends a service in another file; import the output of docker compose config instead");
       }
-      node = services.get(parent.text() + parent.get("service").text());
+      node = services.at(parent.text() + parent.at("service").text());
     }
     return definitions;
   }

@@ -14,7 +14,7 @@ import metasim.core.settings.Version;
 import metasim.importers.facts.KnownKeys;
 import metasim.importers.facts.Sourced;
 import metasim.importers.text.InputFile;
-import metasim.importers.text.YamlNode;
+import metasim.scenarios.tree.Node;
 
 /** One service of Docker Compose, after those that it extends or overrides. */
 final class ComposeService {
@@ -30,7 +30,7 @@ final class ComposeService {
           "process.roles", "node.id", "broker.id", "advertised.listeners", "advertised.host.name");
 
   /** One of the places that define the service. Later ones win. */
-  record Definition(InputFile file, YamlNode node) {}
+  record Definition(InputFile file, Node node) {}
 
   private final List<Definition> definitions;
 
@@ -54,7 +54,7 @@ final class ComposeService {
   Sourced<String> get(String... path) {
     Sourced<String> found = new Sourced<>("", "");
     for (Definition definition : definitions) {
-      YamlNode node = definition.node.get(path);
+      Node node = definition.node.at(path);
       if (node.isPresent()) {
         found =
             new Sourced<>(
@@ -73,15 +73,15 @@ final class ComposeService {
   Map<String, Sourced<String>> environment() {
     Map<String, Sourced<String>> variables = new LinkedHashMap<>();
     for (Definition definition : definitions) {
-      YamlNode environment = definition.node.get("environment");
+      Node environment = definition.node.at("environment");
       InputFile file = definition.file;
       environment
-          .fields()
+          .entries()
           .forEach(
               (name, value) ->
                   variables.put(
                       name, new Sourced<>(withDefaults(value.text()), file.place(value.line()))));
-      for (YamlNode item : environment.items()) {
+      for (Node item : environment.items()) {
         String[] parts = item.text().split("=", 2);
         String value = parts.length > 1 ? Values.bare(withDefaults(parts[1])) : "";
         variables.put(parts[0].strip(), new Sourced<>(value, file.place(item.line())));

@@ -7,9 +7,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import metasim.importers.facts.Sourced;
 import metasim.importers.text.InputFile;
-import metasim.importers.text.YamlNode;
-import metasim.importers.text.YamlText;
 import metasim.scenarios.settings.PropertiesFile;
+import metasim.scenarios.tree.Node;
 
 /**
  * One document of a Spring Boot file, flattened.
@@ -48,19 +47,19 @@ record SpringDocument(InputFile file, List<Property> properties) {
 
   private static List<SpringDocument> inYaml(InputFile file) {
     List<SpringDocument> documents = new ArrayList<>();
-    for (YamlNode root : YamlText.documents(file)) {
+    for (Node root : file.yamlDocuments()) {
       SpringDocument document = new SpringDocument(file, new ArrayList<>());
-      root.fields().forEach(document::flatten);
+      root.entries().forEach(document::flatten);
       documents.add(document);
     }
     return documents;
   }
 
-  private void flatten(String key, YamlNode node) {
-    if (node.fields().isEmpty()) {
+  private void flatten(String key, Node node) {
+    if (node.entries().isEmpty()) {
       add(key, String.join(",", node.texts()), node.line());
     }
-    node.fields().forEach((name, child) -> flatten(key + "." + name, child));
+    node.entries().forEach((name, child) -> flatten(key + "." + name, child));
   }
 
   private static List<SpringDocument> inProperties(InputFile file) {

@@ -23,35 +23,34 @@ import metasim.importers.facts.NodeFacts;
 import metasim.importers.facts.Sourced;
 import metasim.importers.facts.TopicFacts;
 import metasim.importers.text.InputFile;
-import metasim.importers.text.YamlNode;
-import metasim.importers.text.YamlText;
+import metasim.scenarios.tree.Node;
 
 /** Reads one cluster's Kafka, KafkaNodePool and KafkaTopic resources, from any number of files. */
 final class StrimziResources {
   private static final Pattern ID_RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9}))?");
   private static final int MAX_POOL_SIZE = 10_000;
 
-  private record Resource(InputFile file, YamlNode node) {
+  private record Resource(InputFile file, Node node) {
     String kind() {
-      return node.get("kind").text();
+      return node.at("kind").text();
     }
 
     String name() {
-      return node.get("metadata", "name").text();
+      return node.at("metadata", "name").text();
     }
 
     String cluster() {
       return kind().equals("Kafka")
           ? name()
-          : node.get("metadata", "labels", "strimzi.io/cluster").text();
+          : node.at("metadata", "labels", "strimzi.io/cluster").text();
     }
 
     String namespace() {
-      return node.get("metadata", "namespace").text();
+      return node.at("metadata", "namespace").text();
     }
 
     String annotation(String name) {
-      return node.get("metadata", "annotations", "strimzi.io/" + name).text();
+      return node.at("metadata", "annotations", "strimzi.io/" + name).text();
     }
 
     String place() {
@@ -68,7 +67,7 @@ final class StrimziResources {
     }
 
     Optional<Integer> count(String... path) {
-      YamlNode count = node.get(path);
+      Node count = node.at(path);
       return count.isPresent()
           ? Optional.of(
               Values.whole(count.text())
@@ -97,8 +96,8 @@ final class StrimziResources {
 
     Map<String, Sourced<String>> settings(String... path) {
       Map<String, Sourced<String>> settings = new LinkedHashMap<>();
-      node.get(path)
-          .fields()
+      node.at(path)
+          .entries()
           .forEach(
               (key, value) ->
                   settings.put(key, new Sourced<>(value.text(), file.place(value.line()))));
@@ -144,10 +143,10 @@ final class StrimziResources {
   /** {@code kubectl get} wraps what it finds in a List. */
   private static List<Resource> resources(InputFile file) {
     List<Resource> resources =
-        YamlText.documents(file).stream()
+        file.yamlDocuments().stream()
             .flatMap(
                 document ->
-                    Stream.concat(Stream.of(document), document.get("items").items().stream()))
+                    Stream.concat(Stream.of(document), document.at("items").items().stream()))
             .map(node -> new Resource(file, node))
             .filter(resource -> resource.kind().matches("Kafka(NodePool|Topic)?"))
             .toList();
@@ -163,10 +162,10 @@ final class StrimziResources {
 
   private void readKafka(Resource kafka) {
     boolean zookeeper =
-        kafka.node.get("spec", "zookeeper").isPresent()
+        kafka.node.at("spec", "zookeeper").isPresent()
             && !kafka.annotation("kraft").equals("enabled");
     facts.modes().add(new Sourced<>(zookeeper ? Mode.ZOOKEEPER : Mode.KRAFT, kafka.place()));
-    Stream.of(kafka.node.get("spec", "kafka", "version"), kafka.node.get("status", "kafkaVersion"))
+    Stream.of(kafka.node.at("spec", "kafka", "version"), kafka.node.at("status", "kafkaVersion"))
         .flatMap(
             text ->
                 Values.kafkaVersion(text.text(), false)
@@ -175,16 +174,16 @@ final class StrimziResources {
         .findFirst()
         .ifPresent(facts.versions()::add);
     facts.nodes().add(new NodeFacts(null, true, true, kafka.settings("spec", "kafka", "config")));
-    if (kafka.node.get("spec", "kafka", "rack").isPresent()) {
+    if (kafka.node.at("spec", "kafka", "rack").isPresent()) {
       kafka.file.note(
-          kafka.node.get("spec", "kafka", "rack").line(),
+          kafka.node.at("spec", "kafka", "rack").line(),
           "racks come from Kubernetes node labels, which this file lacks; add cluster.racks to lose a rack");
     }
   }
 
   private void readReplicas(Resource kafka) {
     if (kafka.annotation("node-pools").equals("enabled")
-        || !kafka.node.get("spec", "kafka", "replicas").isPresent()) {
+        || !kafka.node.at("spec", "kafka", "replicas").isPresent()) {
       kafka.file.note(
           kafka.node.line(),
           "its KafkaNodePool resources hold the number of brokers; import them with it");
@@ -205,7 +204,7 @@ final class StrimziResources {
     pools.forEach(pool -> taken.addAll(runningIds(pool)));
     for (Resource pool : pools) {
       List<String> roles =
-          pool.node.get("spec", "roles").texts().stream()
+          pool.node.at("spec", "roles").texts().stream()
               .map(role -> role.toLowerCase(Locale.ROOT))
               .toList();
       if (roles.isEmpty() || !Set.of("broker", "controller").containsAll(roles)) {
@@ -233,7 +232,7 @@ final class StrimziResources {
   }
 
   private static List<Integer> runningIds(Resource pool) {
-    return pool.node.get("status", "nodeIds").texts().stream()
+    return pool.node.at("status", "nodeIds").texts().stream()
         .flatMap(id -> Values.whole(id).stream())
         .filter(id -> id >= 0)
         .toList();
@@ -261,7 +260,7 @@ final class StrimziResources {
   }
 
   private void readTopic(Resource topic) {
-    YamlNode ownName = topic.node.get("spec", "topicName");
+    Node ownName = topic.node.at("spec", "topicName");
     facts
         .topics()
         .add(

@@ -13,6 +13,10 @@ import metasim.scenarios.InvalidScenarioException;
 import metasim.scenarios.Limits;
 import metasim.scenarios.Problem;
 import metasim.scenarios.TextFiles;
+import metasim.scenarios.tree.Node;
+import metasim.scenarios.tree.Origin;
+import metasim.scenarios.tree.Problems;
+import metasim.scenarios.tree.YamlTree;
 
 /** One of the user's files, and what has been noted while reading it. */
 public final class InputFile {
@@ -35,6 +39,9 @@ public final class InputFile {
       Pattern.compile(
           "(?<container>[\\w.-]+ +\\|( |$))?"
               + "(\\[?\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:[\\d:.,+Z-]+\\]?( +\\[?(DEBUG|INFO|WARN)\\]?)?( [\\w.-]+\\[\\d+\\]:)?( |$))?");
+
+  /** Maven fills in {@code @name@} before Spring reads the file. As it stands it is not YAML. */
+  private static final Pattern BUILD_PLACEHOLDER = Pattern.compile("(?m)(?<=[:-] )@([\\w.-]+)@ *$");
 
   private final String name;
   private final List<String> lines;
@@ -96,6 +103,23 @@ public final class InputFile {
     return String.join("\n", lines) + "\n";
   }
 
+  public List<Node> yamlDocuments() {
+    Problems problems = new Problems();
+    try {
+      List<Node> documents =
+          YamlTree.documents(
+              BUILD_PLACEHOLDER.matcher(text()).replaceAll("\\${$1}"),
+              line -> Origin.of(name, line),
+              problems);
+      problems.throwIfErrors();
+      return documents;
+    } catch (InvalidScenarioException e) {
+      // The key is left out, since it may be part of a secret.
+      Problem first = e.problems().get(0);
+      throw Origin.of(name, first.line()).failure("", first.message(), first.suggestion());
+    }
+  }
+
   /** Names a line in a message; 0 stands for the whole file. */
   public String place(int line) {
     return line > 0 ? name + ":" + line : name;
@@ -122,6 +146,6 @@ public final class InputFile {
   }
 
   public InvalidScenarioException error(int line, String message) {
-    return new InvalidScenarioException(Problem.error(name, line, "", message, ""));
+    return Origin.of(name, line).failure("", message, "");
   }
 }

@@ -58,7 +58,7 @@ final class EventReader {
   }
 
   private static Optional<Section> sectionOf(Node item, String path, Problems problems) {
-    Node.Mapping event = Node.Mapping.orEmpty(item, item.origin());
+    Node.Mapping event = item.asMapping();
     List<EventKind> kinds = EventKind.of(event);
     if (kinds.size() == 1) {
       return Optional.of(kinds.get(0).section());

@@ -35,7 +35,7 @@ final class Fields {
   private final Map<String, Supplier<JsonNode>> resolved = new HashMap<>();
 
   Fields(Node node, Section section, String path, Problems problems) {
-    this.mapping = Node.Mapping.orEmpty(node, node.origin());
+    this.mapping = node.asMapping();
     this.section = section;
     this.path = path;
     this.problems = problems;
@@ -156,7 +156,7 @@ final class Fields {
     if (node instanceof Node.Scalar || node instanceof Node.Sequence) {
       error(key, "must be keys and values", "write each as 'key: value', with no dash before it");
     }
-    return Node.Mapping.orEmpty(node, node.origin());
+    return node.asMapping();
   }
 
   Fields child(Key<Node> key, Section kind) {
@@ -178,10 +178,7 @@ final class Fields {
     } else {
       for (int index = 0; index < items.size(); index++) {
         Node item = items.get(index);
-        String name =
-            Node.Mapping.orEmpty(item, item.origin())
-                .text("name")
-                .orElse(String.valueOf(index + 1));
+        String name = item.asMapping().text("name").orElse(String.valueOf(index + 1));
         String itemPath = pathOf(key.name() + "." + name);
         kindOf
             .find(item, itemPath)

@@ -17,7 +17,7 @@ public final class JsonTree {
   private JsonTree() {}
 
   /** Empty if the text is not JSON. */
-  public static Optional<Node> parse(String text, IntFunction<Origin> origins, Problems problems) {
+  static Optional<Node> parse(String text, IntFunction<Origin> origins, Problems problems) {
     JsonFactory factory =
         JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)

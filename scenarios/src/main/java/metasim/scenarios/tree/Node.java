@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * 3.10} is not 3.1 and a quoted number is a number.
  */
 public sealed interface Node {
+
   /** For the value of a key, where that key is. */
   Origin origin();
 
@@ -28,6 +29,50 @@ public sealed interface Node {
   String inline();
 
   JsonNode json();
+
+  /**
+   * The part below these keys. Where there is none, an empty node that is not {@link #isPresent}.
+   */
+  default Node at(String... path) {
+    Node node = this;
+    for (String key : path) {
+      node = node.entries().getOrDefault(key, new Empty(Origin.NOWHERE));
+    }
+    return node;
+  }
+
+  default boolean isPresent() {
+    return origin() != Origin.NOWHERE;
+  }
+
+  default int line() {
+    return origin().line();
+  }
+
+  /** Empty unless this is a scalar. */
+  default String text() {
+    return "";
+  }
+
+  /** None unless this is a list. */
+  default List<Node> items() {
+    return List.of();
+  }
+
+  /** None unless this is a mapping. */
+  default Map<String, Node> entries() {
+    return Map.of();
+  }
+
+  /** The texts of a list, or a scalar's own. */
+  default List<String> texts() {
+    return text().isEmpty() ? items().stream().map(Node::text).toList() : List.of(text());
+  }
+
+  /** The node itself if it is a mapping; else one with no entries. */
+  default Mapping asMapping() {
+    return new Mapping(entries(), origin());
+  }
 
   /** A scalar is marked as an override. Anything else is checked where it was written. */
   default Node asOverride() {
@@ -101,10 +146,6 @@ public sealed interface Node {
 
   /** Keys and values, in the order in which they were written. */
   record Mapping(Map<String, Node> entries, Origin origin) implements Node {
-    /** The node itself if it is a mapping; else one with no entries. */
-    public static Mapping orEmpty(@Nullable Node node, Origin origin) {
-      return node instanceof Mapping mapping ? mapping : new Mapping(Map.of(), origin);
-    }
 
     @Override
     public String inline() {
@@ -131,13 +172,8 @@ public sealed interface Node {
       return get(key) instanceof Scalar scalar ? Optional.of(scalar.text()) : Optional.empty();
     }
 
-    /** The items of a list entry, unchecked. */
-    public List<Node> items(String key) {
-      return get(key) instanceof Sequence sequence ? sequence.items() : List.of();
-    }
-
     public Mapping child(String key) {
-      return orEmpty(get(key), origin);
+      return get(key) instanceof Mapping child ? child : new Mapping(Map.of(), origin);
     }
 
     /** The key goes last, so that it wins over any alias of it. An empty value removes it. */

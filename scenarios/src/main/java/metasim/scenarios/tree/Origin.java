@@ -11,6 +11,7 @@ import metasim.scenarios.Problem;
  */
 public record Origin(String file, int line, boolean override) {
   public static final Origin ARGUMENT = new Origin("", 0, true);
+  static final Origin NOWHERE = new Origin("", 0, false);
 
   public static Origin of(String file, int line) {
     return new Origin(file, line, false);

@@ -141,7 +141,11 @@ final class TreeBuilder {
     for (int index = 0; index < done.children.size(); index += 2) {
       Node value = done.children.get(index + 1);
       if (!(done.children.get(index) instanceof Node.Scalar key)) {
-        problems.error(done.children.get(index).origin(), "", "a key must be plain text", "");
+        problems.error(
+            done.children.get(index).origin(),
+            "",
+            "a key must be plain text",
+            "if this is a template, render it first");
       } else if (key.text().equals(MERGE_KEY)) {
         merge(value, key.origin(), entries);
       } else {

@@ -1,8 +1,10 @@
 package metasim.scenarios.tree;
 
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import metasim.scenarios.InvalidScenarioException;
@@ -29,12 +31,34 @@ public final class YamlTree {
 
   private YamlTree() {}
 
-  /** Faults that leave the tree usable go to {@code problems}. The others are thrown. */
+  /**
+   * The text's only document. Faults that leave the tree usable go to {@code problems}. The others
+   * are thrown.
+   */
   public static Node parse(String text, IntFunction<Origin> origins, Problems problems) {
+    List<Node> documents = documents(text, origins, problems);
+    if (documents.size() > 1) {
+      throw documents
+          .get(1)
+          .origin()
+          .failure("", "a second YAML document starts here", "a file holds one scenario");
+    }
+    return documents.isEmpty() ? new Node.Empty(origins.apply(0)) : documents.get(0);
+  }
+
+  /** Every document that is not empty. The text may also be JSON. */
+  public static List<Node> documents(String text, IntFunction<Origin> origins, Problems problems) {
+    Optional<Node> json =
+        text.stripLeading().matches("(?s)[{/].*")
+            ? JsonTree.parse(text, origins, problems)
+            : Optional.empty();
+    if (json.isPresent()) {
+      return List.of(json.get());
+    }
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     Parser parser = new ParserImpl(new StreamReader(tidy(text, origins)), options);
-    Node found = new Node.Empty(origins.apply(0));
+    List<Node> documents = new ArrayList<>();
     TreeBuilder tree = new TreeBuilder(origins, problems);
     try {
       while (!parser.checkEvent(Event.ID.StreamEnd)) {
@@ -42,12 +66,7 @@ public final class YamlTree {
         feed(event, tree);
         Node document = event.is(Event.ID.DocumentEnd) ? tree.root() : null;
         if (document != null && !(document instanceof Node.Empty)) {
-          if (!(found instanceof Node.Empty)) {
-            throw document
-                .origin()
-                .failure("", "a second YAML document starts here", "a file holds one scenario");
-          }
-          found = document;
+          documents.add(document);
         }
       }
     } catch (MarkedYAMLException e) {
@@ -57,7 +76,7 @@ public final class YamlTree {
           .apply(0)
           .failure("", "is not valid YAML", "look for a stray backslash between double quotes");
     }
-    return found;
+    return documents;
   }
 
   private static void feed(Event event, TreeBuilder tree) {

@@ -1,6 +1,5 @@
 package metasim.scenarios.values;
 
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -42,9 +41,9 @@ public final class Delays {
       return new Delay.Constant(Types.TIME.read(node));
     }
     Set<String> keys = form.entries().keySet();
-    if (keys.equals(Set.of("uniform")) && form.items("uniform").size() == 2) {
-      Duration min = Types.TIME.read(form.items("uniform").get(0));
-      Duration max = Types.TIME.read(form.items("uniform").get(1));
+    if (keys.equals(Set.of("uniform")) && form.at("uniform").items().size() == 2) {
+      Duration min = Types.TIME.read(form.at("uniform").items().get(0));
+      Duration max = Types.TIME.read(form.at("uniform").items().get(1));
       if (max.compareTo(min) < 0) {
         throw new BadValue("the lower bound must come first", "");
       }
@@ -64,7 +63,7 @@ public final class Delays {
   }
 
   private static Duration time(Node.Mapping form, String key) {
-    return Types.TIME.read(requireNonNull(form.get(key)));
+    return Types.TIME.read(form.at(key));
   }
 
   private static JsonNode write(Delay delay) {
