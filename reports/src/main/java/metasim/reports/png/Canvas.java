@@ -61,7 +61,7 @@ final class Canvas {
     graphics.drawString(chart.title(), MARGIN + 4, 24);
     framed(plot).draw(graphics, new Rectangle2D.Double(0, TITLE_HEIGHT, WIDTH, height));
     graphics.dispose();
-    return PngEncoder.encode(image);
+    return PngFile.of(image);
   }
 
   private static JFreeChart framed(XYPlot plot) {
