@@ -6,10 +6,10 @@ import static metasim.importers.Imported.pairs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import metasim.core.Libraries;
+import metasim.core.client.java.JavaSettings;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.settings.JavaSettings;
-import metasim.core.settings.Library;
-import metasim.core.settings.LibrdkafkaSettings;
+import metasim.core.settings.EffectiveSetting;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,7 +41,7 @@ class ClientImportTest {
   void readsAJavaProducer() {
     Imported imported = Imported.samples("producer.properties");
     FleetSpec fleet = imported.fleet(PRODUCER);
-    assertThat(fleet.profile().library()).isEqualTo(Library.JAVA);
+    assertThat(fleet.profile().library()).isEqualTo(Libraries.JAVA);
     assertThat(fleet.bootstrap()).hasSize(3);
     assertThat(imported.settings(PRODUCER))
         .isEqualTo(
@@ -60,7 +60,7 @@ class ClientImportTest {
   void readsALibrdkafkaConsumer() {
     Imported imported = Imported.samples("consumer-librdkafka.properties");
     FleetSpec fleet = imported.fleet(CONSUMER);
-    assertThat(fleet.profile().library()).isEqualTo(Library.LIBRDKAFKA);
+    assertThat(fleet.profile().library().label()).isEqualTo("librdkafka");
     assertThat(fleet.name()).isEqualTo("label-printer");
     assertThat(fleet.bootstrap()).hasSize(2);
     assertThat(imported.settings(CONSUMER))
@@ -71,7 +71,10 @@ class ClientImportTest {
         session.timeout.ms=30000 reconnect.backoff.ms=200 fetch.wait.max.ms=250
         fetch.error.backoff.ms=750 """));
     assertThat(imported.output().yaml()).contains("broker.address.ttl: 2000");
-    assertThat(fleet.config().get(LibrdkafkaSettings.RECONNECT_BACKOFF_MAX_MS)).isEqualTo(10_000);
+    assertThat(fleet.config().effective())
+        .filteredOn(setting -> setting.name().equals("reconnect.backoff.max.ms"))
+        .map(EffectiveSetting::text)
+        .containsExactly("10000");
   }
 
   @Test

@@ -102,9 +102,9 @@ final class Overlay {
       ClientProfile profile = FleetKeys.profile(fleet.asMapping(), version);
       String path = "fleets." + fleet.at("name").text() + ".config." + setting;
       all.add(path);
-      if (Catalogue.of(profile).find(setting, profile).isPresent()) {
+      if (profile.catalogue().find(setting, profile).isPresent()) {
         modelled.add(path);
-      } else if (SettingNames.isReal(Catalogue.of(profile), setting)) {
+      } else if (SettingNames.isReal(profile.catalogue(), setting)) {
         real.add(path);
       }
     }

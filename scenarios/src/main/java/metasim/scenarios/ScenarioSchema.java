@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Locale;
+import metasim.core.Libraries;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
 import metasim.core.settings.Catalogue;
@@ -82,10 +82,12 @@ public final class ScenarioSchema {
       events.add(section(kind.section()));
     }
     definitions.set("model", model(""));
-    definitions.set("cluster-config", config(List.of(Catalogue.CLUSTER)));
-    definitions.set("topic-config", config(List.of(Catalogue.TOPIC)));
-    definitions.set(
-        "client-config", config(List.of(Catalogue.JAVA, Catalogue.LIBRDKAFKA, Catalogue.SARAMA)));
+    definitions.set("cluster-config", addSettings(openObject(), Catalogue.CLUSTER, ""));
+    definitions.set("topic-config", addSettings(openObject(), Catalogue.TOPIC, ""));
+    ObjectNode clients = openObject();
+    Libraries.real()
+        .forEach(library -> addSettings(clients, library.catalogue(), library.label() + ": "));
+    definitions.set("client-config", clients);
     definitions.set("time", parse(TIME));
     definitions.set("broker", parse(BROKER));
     definitions.set("delay", parse(Delays.SCHEMA));
@@ -132,22 +134,17 @@ public final class ScenarioSchema {
   }
 
   /** Open, since real settings that the model does not use are accepted. */
-  private ObjectNode config(List<Catalogue> catalogues) {
+  private ObjectNode openObject() {
     ObjectNode schema = mapper.createObjectNode();
     schema.putArray("type").add("object").add("null");
-    ObjectNode properties = schema.putObject("properties");
-    for (Catalogue catalogue : catalogues) {
-      for (Setting<?> setting : catalogue.settings()) {
-        String description =
-            (catalogues.size() > 1 ? catalogue.name().toLowerCase(Locale.ROOT) + ": " : "")
-                + setting.meaning()
-                + " Default: "
-                + setting.describeDefault()
-                + ".";
-        setting
-            .names()
-            .forEach(name -> addSetting(properties, name, setting.domain(), description));
-      }
+    return schema;
+  }
+
+  private static ObjectNode addSettings(ObjectNode schema, Catalogue catalogue, String prefix) {
+    ObjectNode properties = schema.withObjectProperty("properties");
+    for (Setting<?> setting : catalogue.settings()) {
+      String text = prefix + setting.meaning() + " Default: " + setting.describeDefault() + ".";
+      setting.names().forEach(name -> addSetting(properties, name, setting.domain(), text));
     }
     return schema;
   }

@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import metasim.core.Libraries;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
 import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Setting;
 import metasim.scenarios.keys.ClusterKeys;
 import metasim.scenarios.keys.EventKeys;
@@ -42,15 +44,24 @@ final class Manual {
           table(
               List.of("Key", "Value", "Default", "Meaning"),
               Model.PARAMETERS.stream().map(Manual::parameter));
-      case "PER_CONNECTION", "TOPIC" ->
-          Catalogue.valueOf(name).settings().stream()
+      case "libraries" -> Libraries.all().map(Manual::library).collect(Collectors.joining());
+      case "CLUSTER" -> settings(Catalogue.CLUSTER);
+      case "TOPIC" ->
+          Catalogue.TOPIC.settings().stream()
               .map(setting -> code(setting.name()))
               .collect(Collectors.joining(", ", "", ".\n"));
-      default ->
-          table(
-              List.of("Setting", "Only for", "Default", "Valid", "Meaning"),
-              Catalogue.valueOf(name).settings().stream().map(Manual::setting));
+      default -> throw new IllegalArgumentException("No table is called " + name);
     };
+  }
+
+  private static String library(ClientLibrary library) {
+    return "\n### " + code(library.label()) + "\n\n" + settings(library.catalogue());
+  }
+
+  private static String settings(Catalogue catalogue) {
+    return table(
+        List.of("Setting", "Only for", "Default", "Valid", "Meaning"),
+        catalogue.settings().stream().map(Manual::setting));
   }
 
   private static String keys(Section section) {

@@ -10,12 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import metasim.core.settings.Catalogue;
+import metasim.core.Libraries;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Config;
 import metasim.core.settings.EffectiveSetting;
 import metasim.core.settings.Finding;
-import metasim.core.settings.Library;
 import metasim.core.settings.Resolution;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
@@ -71,7 +70,7 @@ class RealJavaClientTest {
           "SASL_SSL");
 
   private static ClientProfile profile(Role role) {
-    return new ClientProfile(Library.JAVA, new Version(4, 3, 1), role);
+    return new ClientProfile(Libraries.JAVA, new Version(4, 3, 1), role);
   }
 
   private static ConfigDef definition(Role role) {
@@ -143,7 +142,7 @@ class RealJavaClientTest {
   @EnumSource(Role.class)
   void everyRealNameIsKnown(Role role) {
     assertThat(definition(role).names())
-        .allMatch(name -> SettingNames.isReal(Catalogue.JAVA, profile(role), name));
+        .allMatch(name -> SettingNames.isReal(Libraries.JAVA.catalogue(), role, name));
   }
 
   /** Each key takes each of its values, and is also left out. */

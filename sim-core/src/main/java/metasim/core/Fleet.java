@@ -45,7 +45,7 @@ final class Fleet {
     this.meter = meter;
     spec = world.scenario().fleets().get(position);
     host = world.network().newHost(spec.name());
-    opening = Libraries.opening(spec);
+    opening = Handshake.opening(spec.profile().library().securityProtocol().apply(spec.config()));
     factory = Libraries.clientFactory(spec, world, logs);
     timing = world.random(spec.name(), "start and stop times");
   }

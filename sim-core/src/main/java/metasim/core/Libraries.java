@@ -1,63 +1,116 @@
 package metasim.core;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Producer;
 import metasim.core.client.ProducerApplication;
+import metasim.core.client.java.JavaLibrary;
 import metasim.core.client.java.consumer.JavaConsumer;
 import metasim.core.client.java.producer.JavaProducer;
 import metasim.core.client.librdkafka.LibrdkafkaConsumer;
+import metasim.core.client.librdkafka.LibrdkafkaLibrary;
 import metasim.core.client.librdkafka.LibrdkafkaProducer;
 import metasim.core.client.perconnection.PerConnectionClient;
+import metasim.core.client.perconnection.PerConnectionLibrary;
+import metasim.core.client.sarama.SaramaLibrary;
 import metasim.core.client.sarama.SaramaProducer;
+import metasim.core.model.Model;
 import metasim.core.protocol.GroupLog;
-import metasim.core.protocol.Handshake;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
-import metasim.core.settings.LibrdkafkaSettings;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Role;
-import metasim.core.settings.SaramaSettings;
+import metasim.core.settings.Version;
 import metasim.core.world.World;
+import org.jspecify.annotations.Nullable;
 
-/** Which code plays each client library and role. */
-final class Libraries {
+/** Lists the client libraries, and says which code plays each. */
+public final class Libraries {
+  /** Kafka's own client: what a fleet runs if it names none, and what Java-only files describe. */
+  public static final ClientLibrary JAVA = JavaLibrary.DESCRIPTOR;
+
+  private static final List<Entry> ENTRIES = entries();
+
+  /** Reads a fleet's settings once, and returns what makes each of its producers. */
+  public interface Producers {
+    Function<ClientContext, Producer> factory(FleetSpec fleet, Model model);
+  }
+
+  /** The same for the members of a consumer group. */
+  public interface Members {
+    Function<ClientContext, Client> factory(FleetSpec fleet, World world, GroupLog log);
+  }
+
+  /** A library and its code. {@code members} is null if its consumers join no group. */
+  public record Entry(ClientLibrary library, Producers producers, @Nullable Members members) {}
+
+  /** A library from elsewhere on the class path, which {@link ServiceLoader} finds. */
+  public interface Extension {
+    Entry entry();
+  }
+
   private Libraries() {}
+
+  private static List<Entry> entries() {
+    Stream<Entry> own =
+        Stream.of(
+            new Entry(JAVA, JavaProducer::factory, JavaConsumer::factory),
+            new Entry(
+                LibrdkafkaLibrary.DESCRIPTOR,
+                (fleet, model) -> LibrdkafkaProducer.factory(fleet),
+                LibrdkafkaConsumer::factory),
+            new Entry(
+                SaramaLibrary.DESCRIPTOR, (fleet, model) -> SaramaProducer.factory(fleet), null),
+            new Entry(PerConnectionLibrary.DESCRIPTOR, PerConnectionClient::factory, null));
+    ServiceLoader<Extension> others =
+        ServiceLoader.load(Extension.class, Libraries.class.getClassLoader());
+    return Stream.concat(own, others.stream().map(other -> other.get().entry())).toList();
+  }
+
+  public static Stream<ClientLibrary> all() {
+    return ENTRIES.stream().map(Entry::library);
+  }
+
+  /** Those that exist outside the model. */
+  public static Stream<ClientLibrary> real() {
+    return all().filter(library -> !library.has(ClientLibrary.Feature.INVENTED));
+  }
+
+  /**
+   * Reads a label such as {@code java-3.5}. A library without a version means its usual one. Empty
+   * if the library is unknown or the version is not modelled.
+   */
+  public static Optional<ClientProfile> parse(String label, Role role) {
+    String text = label.strip().toLowerCase(Locale.ROOT);
+    for (ClientLibrary library : all().toList()) {
+      if (text.equals(library.label())) {
+        return Optional.of(new ClientProfile(library, library.usualVersion(), role));
+      }
+      if (!library.has(ClientLibrary.Feature.INVENTED) && text.startsWith(library.label() + "-")) {
+        return Version.parse(text.substring(library.label().length() + 1))
+            .filter(version -> library.versions().contains(version.line()))
+            .map(version -> new ClientProfile(library, version, role));
+      }
+    }
+    return Optional.empty();
+  }
 
   /** Reads the fleet's settings once, for all of its clients. */
   static Function<ClientContext, Client> clientFactory(
       FleetSpec fleet, World world, Function<FleetSpec, GroupLog> logs) {
-    boolean produces = fleet.profile().role() == Role.PRODUCER;
-    return switch (fleet.profile().library()) {
-      case JAVA ->
-          produces
-              ? driven(JavaProducer.factory(fleet, world.model()))
-              : JavaConsumer.factory(fleet, world, logs.apply(fleet));
-      case PER_CONNECTION -> driven(PerConnectionClient.factory(fleet, world.model()));
-      case LIBRDKAFKA ->
-          produces
-              ? driven(LibrdkafkaProducer.factory(fleet))
-              : LibrdkafkaConsumer.factory(fleet, world, logs.apply(fleet));
-      case SARAMA -> driven(SaramaProducer.factory(fleet));
-    };
-  }
-
-  /** The round trips that open each of the fleet's connections. */
-  static List<Handshake> opening(FleetSpec fleet) {
-    Config config = fleet.config();
-    return Handshake.opening(
-        switch (fleet.profile().library()) {
-          case JAVA, PER_CONNECTION -> config.get(JavaSettings.SECURITY_PROTOCOL);
-          case LIBRDKAFKA -> config.get(LibrdkafkaSettings.SECURITY_PROTOCOL);
-          case SARAMA ->
-              (config.get(SaramaSettings.NET_SASL_ENABLE) ? "SASL_" : "")
-                  + (config.get(SaramaSettings.NET_TLS_ENABLE) ? "SSL" : "PLAINTEXT");
-        });
-  }
-
-  private static Function<ClientContext, Client> driven(Function<ClientContext, Producer> library) {
-    return context -> new ProducerApplication(context, library);
+    Entry entry = ENTRIES.get(all().toList().indexOf(fleet.profile().library()));
+    if (fleet.profile().joinsGroup()) {
+      return requireNonNull(entry.members()).factory(fleet, world, logs.apply(fleet));
+    }
+    Function<ClientContext, Producer> producers = entry.producers().factory(fleet, world.model());
+    return context -> new ProducerApplication(context, producers);
   }
 }

@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Config;
-import metasim.core.settings.Library;
 import metasim.core.settings.Role;
 
 /**
@@ -29,7 +29,7 @@ public final class TestFleet {
   private int recordsPerProducer;
 
   private TestFleet(String client, Role role) {
-    profile = ClientProfile.parse(client, role).orElseThrow();
+    profile = Libraries.parse(client, role).orElseThrow();
   }
 
   public static TestFleet producers(String client) {
@@ -96,7 +96,7 @@ public final class TestFleet {
   }
 
   public FleetSpec build() {
-    int connections = profile.library() == Library.PER_CONNECTION ? 3 : 1;
+    int connections = profile.library().has(ClientLibrary.Feature.POOLED) ? 3 : 1;
     return new FleetSpec(
         name,
         profile,

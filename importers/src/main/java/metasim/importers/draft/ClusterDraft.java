@@ -10,9 +10,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import metasim.core.settings.BrokerSettings;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClusterProfile;
-import metasim.core.settings.JavaSettings;
-import metasim.core.settings.Library;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Role;
 import metasim.core.settings.Setting;
@@ -80,7 +79,7 @@ final class ClusterDraft {
               + lastWithZooKeeper);
     }
     return ScenarioDraft.placeholder(
-        zookeeper ? lastWithZooKeeper : Library.JAVA.usualVersion(), "your brokers' version");
+        zookeeper ? lastWithZooKeeper : ClusterProfile.USUAL_VERSION, "your brokers' version");
   }
 
   /** Every broker that any file names, and more if the files show only part of the cluster. */
@@ -129,7 +128,9 @@ final class ClusterDraft {
   private void admitShortestSession() {
     Setting<Long> minimum = BrokerSettings.GROUP_MIN_SESSION_TIMEOUT_MS;
     for (ClientFacts client : facts.clients()) {
-      Sourced<String> session = client.settings().get(JavaSettings.SESSION_TIMEOUT_MS.name());
+      ClientLibrary.GroupTimeouts group = client.library().groupTimeouts();
+      Sourced<String> session =
+          group == null ? null : client.settings().get(group.session().name());
       int leastMs =
           number(minimum).map(Sourced::value).orElse(minimum.defaultFor(profile()).intValue());
       if (client.role() == Role.CONSUMER

@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Resolution;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
@@ -63,7 +63,7 @@ final class FleetDraft {
       yaml.value("    rate", ScenarioDraft.placeholder(USUAL_RATE, "records/s from each client"));
     }
     writeBootstrap(yaml);
-    SettingFilter filter = new SettingFilter(Catalogue.of(profile.value()), profile.value(), notes);
+    SettingFilter filter = new SettingFilter(profile.value().catalogue(), profile.value(), notes);
     yaml.config(
         "    ",
         filter.accepted(
@@ -88,7 +88,7 @@ final class FleetDraft {
   }
 
   private Sourced<ClientProfile> profile() {
-    Library library = client.library();
+    ClientLibrary library = client.library();
     if (client.version() != null) {
       Sourced<Version> version = notes.modelled(client.version());
       return version.with(new ClientProfile(library, version.value(), role));
@@ -96,14 +96,11 @@ final class FleetDraft {
     ClientProfile usual = new ClientProfile(library, library.usualVersion(), role);
     ClientProfile likeCluster =
         new ClientProfile(library, cluster.profile().version().line(), role);
+    Catalogue known = library.catalogue();
     boolean fits =
-        library == Library.JAVA
+        library.has(ClientLibrary.Feature.SHIPS_WITH_KAFKA)
             && client.settings().keySet().stream()
-                .allMatch(
-                    key ->
-                        Catalogue.JAVA
-                            .find(key, usual)
-                            .equals(Catalogue.JAVA.find(key, likeCluster)));
+                .allMatch(key -> known.find(key, usual).equals(known.find(key, likeCluster)));
     return ScenarioDraft.placeholder(
         fits ? likeCluster : usual, "your library's version, which decides the defaults");
   }

@@ -3,7 +3,7 @@ package metasim.importers.draft;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Version;
 import metasim.importers.facts.Sourced;
 
@@ -40,10 +40,10 @@ record Notes(Set<String> lines) {
 
   /** The version itself if the model has it, or else the nearest that it has. */
   Sourced<Version> modelled(Sourced<Version> version) {
-    if (Library.JAVA.models(version.value())) {
+    List<Version> lines = ClusterProfile.VERSIONS;
+    if (lines.contains(version.value().line())) {
       return version;
     }
-    List<Version> lines = Library.JAVA.versions();
     Version nearest =
         version.value().isAtLeast(lines.get(0)) ? lines.get(lines.size() - 1) : lines.get(0);
     add(

@@ -7,8 +7,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import metasim.core.Libraries;
 import metasim.core.scenario.AdminAction;
-import metasim.core.settings.Library;
 import metasim.core.settings.Role;
 import metasim.importers.facts.ClientFacts;
 import metasim.importers.facts.Facts;
@@ -46,7 +46,7 @@ public final class ScenarioDraft {
       fleets.add(
           new FleetDraft(
               new ClientFacts(
-                  "producers", Library.JAVA, Role.PRODUCER, null, null, read, Map.of(), source),
+                  "producers", Libraries.JAVA, Role.PRODUCER, null, null, read, Map.of(), source),
               cluster,
               topics,
               notes));

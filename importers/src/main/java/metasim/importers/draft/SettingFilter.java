@@ -52,7 +52,7 @@ record SettingFilter(Catalogue catalogue, Profile profile, Notes notes) {
                     + ": transactions are not modelled, so the producer is simulated without them");
           } else if (isUnusedTiming(key, value.value())) {
             kept.put(key, new Sourced<>(value.value(), value.source() + "; not used by the model"));
-          } else if (catalogue != Catalogue.TOPIC) {
+          } else if (!catalogue.equals(Catalogue.TOPIC)) {
             explain(key, value.source());
           }
         });
@@ -131,7 +131,7 @@ record SettingFilter(Catalogue catalogue, Profile profile, Notes notes) {
   private void explain(String key, String source) {
     if (catalogue.find(key).isPresent()) {
       // Both modes' settings often stand in one server's file, and always in its log.
-      if (catalogue != Catalogue.CLUSTER) {
+      if (!catalogue.equals(Catalogue.CLUSTER)) {
         notes.add(
             source, "left out " + key + ", which a " + profile.description() + " does not have");
       }

@@ -2,7 +2,7 @@ package metasim.importers.facts;
 
 import java.util.List;
 import java.util.Map;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ClientFacts(
     String name,
-    Library library,
+    ClientLibrary library,
     @Nullable Role role,
     @Nullable Sourced<Version> version,
     @Nullable Sourced<Integer> clients,

@@ -4,9 +4,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import metasim.core.Libraries;
 import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Role;
 import metasim.scenarios.settings.SettingNames;
 import metasim.scenarios.values.Spelling;
@@ -24,21 +26,25 @@ public final class KnownKeys {
   }
 
   public static boolean isClientKey(String key) {
-    return isClientKey(Library.JAVA, key) || isClientKey(Library.LIBRDKAFKA, key);
+    return libraries().anyMatch(library -> isClientKey(library, key));
   }
 
-  public static boolean isClientKey(Library library, String key) {
-    return SettingNames.isReal(Catalogue.of(usual(library, Role.PRODUCER)), key);
+  /** Those whose settings can be in a {@code .properties} file. */
+  public static Stream<ClientLibrary> libraries() {
+    return Libraries.all().filter(library -> library.has(ClientLibrary.Feature.PROPERTIES_SYNTAX));
+  }
+
+  public static boolean isClientKey(ClientLibrary library, String key) {
+    return SettingNames.isReal(library.catalogue(), key);
   }
 
   /** The role that alone takes this key. Of librdkafka's unmodelled keys, Java's namesakes tell. */
-  public static Optional<Role> onlyRole(Library library, String key) {
+  public static Optional<Role> onlyRole(ClientLibrary library, String key) {
     List<Role> modelled =
-        roles(
-            role -> Catalogue.of(usual(library, role)).find(key, usual(library, role)).isPresent());
+        roles(role -> library.catalogue().find(key, usual(library, role)).isPresent());
     List<Role> takers =
         modelled.isEmpty()
-            ? roles(role -> SettingNames.isReal(Catalogue.JAVA, usual(Library.JAVA, role), key))
+            ? roles(role -> SettingNames.isReal(Libraries.JAVA.catalogue(), role, key))
             : modelled;
     return takers.size() == 1 ? Optional.of(takers.get(0)) : Optional.empty();
   }
@@ -52,7 +58,7 @@ public final class KnownKeys {
     return Arrays.stream(Role.values()).filter(takes).toList();
   }
 
-  private static ClientProfile usual(Library library, Role role) {
+  private static ClientProfile usual(ClientLibrary library, Role role) {
     return new ClientProfile(library, library.usualVersion(), role);
   }
 }

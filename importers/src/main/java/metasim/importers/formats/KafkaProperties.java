@@ -1,15 +1,15 @@
 package metasim.importers.formats;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Role;
 import metasim.importers.facts.ClientFacts;
 import metasim.importers.facts.Facts;
@@ -48,11 +48,12 @@ final class KafkaProperties {
               + " settings, a log with \"ProducerConfig values:\" or \"ConsumerConfig values:\","
               + " kafka-topics --describe, kcat -L, Strimzi resources, Docker Compose or a reassignment plan");
     }
-    if (lead(keys, KnownKeys::isBrokerKey, KnownKeys::isClientKey) > 0) {
+    if (keys.stream().filter(KnownKeys::isBrokerKey).count()
+        > keys.stream().filter(KnownKeys::isClientKey).count()) {
       new ServerSettings(settings).addAloneTo(facts, file.name());
       return;
     }
-    Library library = library(settings);
+    ClientLibrary library = library(keys);
     List<Role> roles = roles(library, keys, Values.stem(file));
     if (roles.isEmpty()) {
       facts.clients().add(client(file, library, null, settings));
@@ -65,7 +66,10 @@ final class KafkaProperties {
   }
 
   private static ClientFacts client(
-      InputFile file, Library library, @Nullable Role role, Map<String, Sourced<String>> settings) {
+      InputFile file,
+      ClientLibrary library,
+      @Nullable Role role,
+      Map<String, Sourced<String>> settings) {
     Sourced<String> id = settings.get("client.id");
 
     String name =
@@ -76,17 +80,18 @@ final class KafkaProperties {
     return new ClientFacts(name, library, role, null, null, List.of(), settings, file.name());
   }
 
-  private static Library library(Map<String, Sourced<String>> settings) {
-    long lead =
-        lead(
-            settings.keySet(),
-            key -> KnownKeys.isClientKey(Library.LIBRDKAFKA, key),
-            key -> KnownKeys.isClientKey(Library.JAVA, key));
-    return lead > 0 ? Library.LIBRDKAFKA : Library.JAVA;
+  /** The one that has the most of the keys; of several, the first. */
+  private static ClientLibrary library(Set<String> keys) {
+    return KnownKeys.libraries()
+        .max(
+            Comparator.comparingLong(
+                library ->
+                    keys.stream().filter(key -> KnownKeys.isClientKey(library, key)).count()))
+        .orElseThrow();
   }
 
   /** Both, if the file has keys that only a producer takes and keys that only a consumer takes. */
-  private static List<Role> roles(Library library, Set<String> keys, String fileName) {
+  private static List<Role> roles(ClientLibrary library, Set<String> keys, String fileName) {
     List<Role> byKeys =
         keys.stream()
             .flatMap(key -> KnownKeys.onlyRole(library, key).stream())
@@ -98,10 +103,5 @@ final class KafkaProperties {
             .filter(role -> fileName.toUpperCase(Locale.ROOT).contains(role.name()))
             .toList()
         : byKeys;
-  }
-
-  /** How many more of the keys belong to the one than to the other. */
-  private static long lead(Set<String> keys, Predicate<String> one, Predicate<String> other) {
-    return keys.stream().filter(one).count() - keys.stream().filter(other).count();
   }
 }

@@ -13,8 +13,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import metasim.core.settings.Catalogue;
-import metasim.core.settings.Library;
+import metasim.core.Libraries;
 import metasim.core.settings.Role;
 import metasim.importers.facts.ClientFacts;
 import metasim.importers.facts.KnownKeys;
@@ -152,7 +151,7 @@ final class SpringKafka {
             .toList();
     return new ClientFacts(
         application + own,
-        Library.JAVA,
+        Libraries.JAVA,
         role,
         null,
         role == Role.CONSUMER ? concurrency() : null,
@@ -195,7 +194,7 @@ final class SpringKafka {
               } else if (!value.value().isEmpty()
                   && !name.matches("(?i)(properties|producer|consumer)\\..*")
                   && !OF_NO_CONCERN.matcher(relaxed).matches()) {
-                String meant = KnownKeys.nearest(Catalogue.JAVA, name).orElse(null);
+                String meant = KnownKeys.nearest(Libraries.JAVA.catalogue(), name).orElse(null);
                 file.noteAt(
                     value.source(),
                     meant == null

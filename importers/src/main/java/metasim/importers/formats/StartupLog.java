@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import metasim.core.settings.Library;
+import metasim.core.Libraries;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
 import metasim.importers.facts.ClientFacts;
@@ -90,12 +90,12 @@ final class StartupLog {
     String id = first.value("client.id").replaceFirst("-\\d+$", "");
     return new ClientFacts(
         Values.isPlainName(id) ? id : "",
-        Library.JAVA,
+        Libraries.JAVA,
         role,
         version(first).orElse(null),
         ids.size() > 1 ? new Sourced<>(ids.size(), source) : null,
         role == Role.CONSUMER ? subscriptions(ids) : List.of(),
-        first.settings(key -> KnownKeys.isClientKey(Library.JAVA, key)),
+        first.settings(key -> KnownKeys.isClientKey(Libraries.JAVA, key)),
         source);
   }
 

@@ -8,7 +8,7 @@ import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Role;
 import metasim.lab.recording.Setup;
@@ -85,7 +85,9 @@ final class Obstacles {
 
   private void inFleet(FleetSpec fleet, Scenario scenario) {
     String name = "fleet " + fleet.name();
-    require(fleet.profile().library() == Library.JAVA, name + " must run a Java client");
+    require(
+        fleet.profile().library().has(ClientLibrary.Feature.SHIPS_WITH_KAFKA),
+        name + " must run a Java client");
     require(fleet.pattern() == null, name + " must name its topics, and not a pattern");
     require(
         fleet.topicsPerClient() >= fleet.topics().size(),

@@ -22,7 +22,10 @@ class CheckedProfilesTest {
             recorded.stream()
                 .flatMap(scenario -> scenario.fleets().stream())
                 .map(FleetSpec::profile))
-        .map(client -> new ClientProfile(client.library(), client.version().line(), client.role()))
+        .map(
+            client ->
+                new ClientProfile(client.library(), client.version().line(), client.role())
+                    .description())
         .containsAll(CheckedProfiles.CLIENTS);
   }
 

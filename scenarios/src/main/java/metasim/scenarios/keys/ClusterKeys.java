@@ -1,7 +1,7 @@
 package metasim.scenarios.keys;
 
 import java.util.List;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
 import metasim.scenarios.Limits;
@@ -16,7 +16,7 @@ public final class ClusterKeys {
       Key.withDefault(
           "version",
           KafkaTypes.VERSION,
-          Library.JAVA.usualVersion().toString(),
+          ClusterProfile.USUAL_VERSION.toString(),
           "Kafka's version. A patch level is accepted.");
   public static final Key<Mode> MODE =
       Key.withDefault(

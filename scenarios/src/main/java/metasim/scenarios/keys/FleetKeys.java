@@ -2,9 +2,9 @@ package metasim.scenarios.keys;
 
 import java.time.Duration;
 import java.util.List;
+import metasim.core.Libraries;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
 import metasim.scenarios.Limits;
@@ -132,6 +132,6 @@ public final class FleetKeys {
     return CLIENT
         .peek(fleet)
         .map(client -> new ClientProfile(client.library(), client.version(), role))
-        .orElse(new ClientProfile(Library.JAVA, clusterVersion, role));
+        .orElse(new ClientProfile(Libraries.JAVA, clusterVersion, role));
   }
 }

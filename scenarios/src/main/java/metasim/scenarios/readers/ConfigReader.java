@@ -91,7 +91,7 @@ final class ConfigReader {
     }
     Config config = resolution.config();
     keep(owner, key, config);
-    String description = catalogue == Catalogue.TOPIC ? "topic" : profile.description();
+    String description = catalogue.equals(Catalogue.TOPIC) ? "topic" : profile.description();
     scopes.add(
         new SettingsScope(
             owner.path(),

@@ -1,12 +1,12 @@
 package metasim.scenarios.readers;
 
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.BrokerSettings;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
-import metasim.core.settings.LibrdkafkaSettings;
 import metasim.core.settings.Setting;
 import metasim.scenarios.Problem;
 import metasim.scenarios.keys.FleetKeys;
@@ -17,7 +17,8 @@ final class FleetChecks {
 
   static void apply(Fields fields, FleetSpec fleet, ClusterSpec cluster) {
     Config config = fleet.config();
-    for (Setting<Long> limit : List.of(JavaSettings.MAX_REQUEST_SIZE, JavaSettings.BUFFER_MEMORY)) {
+    ClientLibrary library = fleet.profile().library();
+    for (Setting<Long> limit : library.recordLimits()) {
       if (config.isDefined(limit) && fleet.recordSize() > config.get(limit)) {
         fields.report(
             Problem.Kind.REFUSED,
@@ -30,11 +31,8 @@ final class FleetChecks {
             "raise " + limit);
       }
     }
-    for (Setting<Long> session :
-        List.of(JavaSettings.SESSION_TIMEOUT_MS, LibrdkafkaSettings.SESSION_TIMEOUT_MS)) {
-      if (config.isDefined(session)) {
-        checkGroup(fields, config.get(session), cluster);
-      }
+    if (fleet.profile().joinsGroup()) {
+      checkGroup(fields, config.get(requireNonNull(library.groupTimeouts()).session()), cluster);
     }
   }
 

@@ -7,12 +7,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import metasim.core.Libraries;
 import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.BrokerSettings;
-import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Resolution;
 import metasim.core.settings.Role;
 import metasim.scenarios.keys.FleetKeys;
@@ -44,11 +45,17 @@ final class FleetReader {
 
   FleetSpec read(ConfigReader configs) {
     boolean producer = profile.role() == Role.PRODUCER;
-    boolean perConnection = profile.library() == Library.PER_CONNECTION;
-    boolean inGroup = !producer && !perConnection;
-    if (!producer && profile.library() == Library.SARAMA) {
+    ClientLibrary library = profile.library();
+    boolean pooled = library.has(ClientLibrary.Feature.POOLED);
+    boolean inGroup = profile.joinsGroup();
+    if (!library.roles().contains(profile.role())) {
       fields.error(
-          FleetKeys.CLIENT, "Sarama's consumers are not modelled", "use java or librdkafka");
+          FleetKeys.CLIENT,
+          library.catalogue().owner() + "'s " + profile.role().label() + "s are not modelled",
+          Libraries.real()
+              .filter(other -> other.roles().contains(profile.role()))
+              .map(ClientLibrary::label)
+              .collect(Collectors.joining(" or ", "use ", "")));
     }
     String pattern = pattern(inGroup);
     List<String> topics = pattern == null ? topics() : matching(pattern);
@@ -65,7 +72,7 @@ final class FleetReader {
             getIf(!inGroup, FleetKeys.ARRIVALS),
             getIf(producer, FleetKeys.RECORD_SIZE),
             getIf(producer, FleetKeys.KEYED),
-            connections(perConnection),
+            connections(pooled),
             coordinator(inGroup),
             start,
             start == null
@@ -75,11 +82,11 @@ final class FleetReader {
                 .find(FleetKeys.BOOTSTRAP)
                 .flatMap(ids -> fields.attempt(FleetKeys.BOOTSTRAP, () -> topology.existing(ids)))
                 .orElse(cluster.brokers()),
-            getIf(producer && !perConnection, FleetKeys.RECORDS_PER_PRODUCER),
+            getIf(producer && !pooled, FleetKeys.RECORDS_PER_PRODUCER),
             configs.read(
                 fields,
                 FleetKeys.CONFIG,
-                Catalogue.of(profile),
+                profile.catalogue(),
                 profile,
                 explicit -> Resolution.client(profile, explicit)));
     FleetChecks.apply(fields, fleet, cluster);
@@ -94,9 +101,9 @@ final class FleetReader {
     return "on a " + profile.description();
   }
 
-  private int connections(boolean perConnection) {
-    int connections = getIf(perConnection, FleetKeys.CONNECTIONS);
-    return perConnection ? connections : 1;
+  private int connections(boolean pooled) {
+    int connections = getIf(pooled, FleetKeys.CONNECTIONS);
+    return pooled ? connections : 1;
   }
 
   private @Nullable Integer coordinator(boolean inGroup) {

@@ -14,7 +14,7 @@ import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClientLibrary;
 import metasim.scenarios.Expectation;
 import metasim.scenarios.Limits;
 import metasim.scenarios.Overrides;
@@ -155,9 +155,9 @@ public final class ScenarioReader {
 
   private void warnOfUnaffectedFleets(Model model, List<FleetSpec> fleets) {
     for (FleetSpec fleet : fleets) {
-      Library library = fleet.profile().library();
+
       if (model.get(ClientModel.METADATA_VERSION)
-          && (library == Library.LIBRDKAFKA || library == Library.SARAMA)) {
+          && !fleet.profile().library().has(ClientLibrary.Feature.FOLLOWS_METADATA_VERSION)) {
         root.warn(
             ScenarioKeys.MODEL,
             ClientModel.METADATA_VERSION.key() + " has no effect on the fleet " + fleet.name(),

@@ -13,8 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import metasim.core.settings.Catalogue;
-import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Profile;
+import metasim.core.settings.Role;
 import metasim.scenarios.Limits;
 import metasim.scenarios.TextFiles;
 
@@ -26,37 +25,27 @@ public final class SettingNames {
 
   /** Whether any version or role of what the catalogue describes has such a setting. */
   public static boolean isReal(Catalogue catalogue, String name) {
-    return catalogue.find(name).isPresent()
-        || lists(catalogue).stream().anyMatch(list -> holds(list, name));
+    return catalogue.find(name).isPresent() || lists(catalogue).anyMatch(list -> holds(list, name));
   }
 
-  /** As {@link #isReal(Catalogue, String)}, but for a Java client only those of its role. */
-  public static boolean isReal(Catalogue catalogue, Profile profile, String name) {
-    if (catalogue == Catalogue.JAVA && profile instanceof ClientProfile client) {
-      return holds("java-" + client.role().label(), name);
-    }
-    return isReal(catalogue, name);
+  /** Whether the real library's clients in this role have such a setting. */
+  public static boolean isReal(Catalogue catalogue, Role role, String name) {
+    return catalogue.nameFiles().apply(role).stream().anyMatch(list -> holds(list, name));
   }
 
   /** The modelled names first, so that they win a tie in spelling. */
   public static List<String> all(Catalogue catalogue) {
     return Stream.concat(
             catalogue.settings().stream().flatMap(setting -> setting.names().stream()),
-            lists(catalogue).stream()
+            lists(catalogue)
                 .flatMap(list -> load(list).stream())
                 .filter(name -> !name.endsWith("*")))
         .distinct()
         .toList();
   }
 
-  private static List<String> lists(Catalogue catalogue) {
-    return switch (catalogue) {
-      case JAVA, PER_CONNECTION -> List.of("java-producer", "java-consumer");
-      case LIBRDKAFKA -> List.of("librdkafka");
-      case SARAMA -> List.of("sarama");
-      case CLUSTER -> List.of("broker");
-      case TOPIC -> List.of("topic");
-    };
+  private static Stream<String> lists(Catalogue catalogue) {
+    return Stream.of(Role.values()).map(catalogue.nameFiles()).flatMap(List::stream).distinct();
   }
 
   /** A line that ends in a star stands for every name that starts like it. */
@@ -74,8 +63,8 @@ public final class SettingNames {
   }
 
   private static Set<String> read(String list) {
-    String resource = list + ".txt";
-    try (InputStream in = requireNonNull(SettingNames.class.getResourceAsStream(resource))) {
+    String resource = "/metasim/core/" + list;
+    try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream(resource))) {
       return TextFiles.read(in, resource, Limits.FILE_BYTES)
           .lines()
           .filter(line -> !line.startsWith("#"))

@@ -3,7 +3,11 @@ package metasim.scenarios.settings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import metasim.core.Libraries;
 import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Profile;
 import metasim.core.settings.Setting;
 import metasim.scenarios.Problem;
@@ -17,32 +21,30 @@ public record UnusedSetting(Problem.Kind kind, String message, String suggestion
           "num.metadata.cache", "zookeeper.max.batch.size", "kafka.controller.shutdown.broker.id");
 
   private static final List<Catalogue> REAL =
-      List.of(
-          Catalogue.JAVA,
-          Catalogue.LIBRDKAFKA,
-          Catalogue.SARAMA,
-          Catalogue.CLUSTER,
-          Catalogue.TOPIC);
+      Stream.concat(
+              Libraries.real().map(ClientLibrary::catalogue),
+              Stream.of(Catalogue.CLUSTER, Catalogue.TOPIC))
+          .toList();
 
   public static UnusedSetting explain(String name, Catalogue catalogue, Profile profile) {
-    String here = catalogue == Catalogue.TOPIC ? "a topic" : "a " + profile.description();
+    String here = catalogue.equals(Catalogue.TOPIC) ? "a topic" : "a " + profile.description();
     Optional<Setting<?>> modelled = catalogue.find(name);
     if (modelled.isPresent()) {
       return warning(
           "has no effect on " + here + ": it is only for " + modelled.get().audience(), "");
     }
-    if (SettingNames.isReal(catalogue, profile, name)) {
-      return new UnusedSetting(Problem.Kind.NOTE, "", "");
-    }
     if (SettingNames.isReal(catalogue, name)) {
-      return warning("has no effect on " + here + ": it is for the other role", "");
+      return profile instanceof ClientProfile client
+              && !SettingNames.isReal(catalogue, client.role(), name)
+          ? warning("has no effect on " + here + ": it is for the other role", "")
+          : new UnusedSetting(Problem.Kind.NOTE, "", "");
     }
     String meant =
         Spelling.nearest(name, SettingNames.all(catalogue)).map(Spelling::didYouMean).orElse("");
     List<String> owners =
         REAL.stream()
             .filter(other -> SettingNames.isReal(other, name))
-            .map(UnusedSetting::owner)
+            .map(Catalogue::owner)
             .toList();
     if (!owners.isEmpty()) {
       return warning(
@@ -67,15 +69,5 @@ public record UnusedSetting(Problem.Kind kind, String message, String suggestion
 
   private static UnusedSetting warning(String message, String suggestion) {
     return new UnusedSetting(Problem.Kind.WARNING, message, suggestion);
-  }
-
-  private static String owner(Catalogue catalogue) {
-    return switch (catalogue) {
-      case JAVA, PER_CONNECTION -> "the Java client";
-      case LIBRDKAFKA -> "librdkafka";
-      case SARAMA -> "Sarama";
-      case CLUSTER -> "brokers";
-      case TOPIC -> "topics";
-    };
   }
 }

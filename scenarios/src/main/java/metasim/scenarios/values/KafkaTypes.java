@@ -1,15 +1,16 @@
 package metasim.scenarios.values;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import metasim.core.Libraries;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
+import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
 import metasim.scenarios.Limits;
@@ -62,9 +63,9 @@ public final class KafkaTypes {
 
   public static final ValueType<Version> VERSION =
       new ValueType<>(
-          range(Library.JAVA, ""),
+          range(ClusterProfile.VERSIONS.stream().map(Version::toString)),
           "{'type': ['string', 'number'], 'examples': "
-              + examples(Stream.of(Library.JAVA), false)
+              + examples(ClusterProfile.VERSIONS.stream().map(Version::toString))
               + "}",
           KafkaTypes::version,
           version -> JSON.textNode(version.toString()));
@@ -73,7 +74,9 @@ public final class KafkaTypes {
   public static final ValueType<ClientProfile> CLIENT =
       new ValueType<>(
           clients(),
-          "{'type': 'string', 'examples': " + examples(Arrays.stream(Library.values()), true) + "}",
+          "{'type': 'string', 'examples': "
+              + examples(Libraries.all().flatMap(KafkaTypes::labels))
+              + "}",
           KafkaTypes::client,
           client -> JSON.textNode(client.label()));
 
@@ -118,45 +121,34 @@ public final class KafkaTypes {
     String text = Types.text(node);
     // JSON and YAML writers turn 4.0 into 4.
     return Version.parse(text.matches("\\d") ? text + ".0" : text)
-        .filter(Library.JAVA::models)
+        .filter(version -> ClusterProfile.VERSIONS.contains(version.line()))
         .orElseThrow(
             () ->
-                new BadValue(
-                    "Kafka " + text + " is not modelled", "use " + range(Library.JAVA, "")));
+                new BadValue("Kafka " + text + " is not modelled", "use " + VERSION.description()));
   }
 
   private static ClientProfile client(Node node) {
     String label = Types.text(node);
-    return ClientProfile.parse(label, Role.PRODUCER)
+    return Libraries.parse(label, Role.PRODUCER)
         .orElseThrow(
             () -> new BadValue("the client '" + label + "' is not modelled", "use " + clients()));
   }
 
   private static String clients() {
-    return Arrays.stream(Library.values())
-        .map(
-            library ->
-                library == Library.PER_CONNECTION
-                    ? library.label()
-                    : range(library, library.label() + "-"))
-        .collect(Collectors.joining(", "));
+    return Libraries.all().map(library -> range(labels(library))).collect(Collectors.joining(", "));
   }
 
-  private static String range(Library library, String prefix) {
-    List<Version> versions = library.versions();
-    return prefix + versions.get(0) + " to " + prefix + versions.get(versions.size() - 1);
+  private static Stream<String> labels(ClientLibrary library) {
+    return library.versions().stream()
+        .map(version -> new ClientProfile(library, version, Role.PRODUCER).label());
   }
 
-  private static String examples(Stream<Library> libraries, boolean labelled) {
-    return libraries
-        .flatMap(
-            library ->
-                library.versions().stream()
-                    .map(
-                        version ->
-                            labelled
-                                ? new ClientProfile(library, version, Role.PRODUCER).label()
-                                : version.toString()))
-        .collect(Collectors.joining("', '", "['", "']"));
+  private static String range(Stream<String> values) {
+    List<String> all = values.toList();
+    return all.get(0) + (all.size() > 1 ? " to " + all.get(all.size() - 1) : "");
+  }
+
+  private static String examples(Stream<String> values) {
+    return values.collect(Collectors.joining("', '", "['", "']"));
   }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import metasim.core.settings.ClusterProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
 
@@ -24,7 +23,7 @@ record RandomCluster(
   static RandomCluster of(Dice dice) {
     Mode mode = dice.oneIn(4) ? Mode.ZOOKEEPER : Mode.KRAFT;
     List<Version> versions =
-        Library.JAVA.versions().stream()
+        ClusterProfile.VERSIONS.stream()
             .filter(version -> mode == Mode.KRAFT || !version.isAtLeast(ClusterProfile.KRAFT_ONLY))
             .toList();
     int brokers = dice.pick(List.of(1, 2, 3, 3, 3, 4, 4, 5));

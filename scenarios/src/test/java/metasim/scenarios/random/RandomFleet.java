@@ -1,22 +1,27 @@
 package metasim.scenarios.random;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import metasim.core.Libraries;
+import metasim.core.model.WaitReason;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Role;
 
 /** A few clients of any library and role. */
 record RandomFleet(long seed, List<Long> settings) {
-  private static final List<Library> LIBRARIES =
-      List.of(
-          Library.JAVA,
-          Library.JAVA,
-          Library.JAVA,
-          Library.LIBRDKAFKA,
-          Library.LIBRDKAFKA,
-          Library.SARAMA,
-          Library.PER_CONNECTION);
+  /** Those with more code come up more often. */
+  private static final List<ClientLibrary> LIBRARIES =
+      Libraries.all()
+          .flatMap(library -> Collections.nCopies(weight(library), library).stream())
+          .toList();
+
+  private static int weight(ClientLibrary library) {
+    return 1
+        + (library.groupTimeouts() == null ? 0 : 1)
+        + (library.has(ClientLibrary.Feature.SHIPS_WITH_KAFKA) ? 1 : 0);
+  }
 
   /**
    * Mild clients that may meet a new partition or topic refresh every 20 s, as nothing else tells
@@ -24,8 +29,9 @@ record RandomFleet(long seed, List<Long> settings) {
    */
   Flow yaml(String name, RandomCluster cluster, Temper temper, boolean topicsChange) {
     Dice dice = new Dice(seed);
-    Library library = dice.pick(LIBRARIES);
-    Role role = library != Library.SARAMA && dice.oneIn(3) ? Role.CONSUMER : Role.PRODUCER;
+    ClientLibrary library = dice.pick(LIBRARIES);
+    Role role =
+        library.roles().contains(Role.CONSUMER) && dice.oneIn(3) ? Role.CONSUMER : Role.PRODUCER;
     ClientProfile profile = new ClientProfile(library, dice.pick(library.versions()), role);
     boolean wild = temper == Temper.WILD;
     Flow fleet =
@@ -34,7 +40,7 @@ record RandomFleet(long seed, List<Long> settings) {
             .put("client", profile.label())
             .put("role", role.label())
             .put("count", dice.between(wild && dice.oneIn(10) ? 0 : 1, 3));
-    boolean inGroup = role == Role.CONSUMER && library != Library.PER_CONNECTION;
+    boolean inGroup = profile.joinsGroup();
     boolean awaitsTopic = addTopics(fleet, inGroup, dice);
     if (!inGroup) {
       addRate(fleet, library, wild, dice);
@@ -57,10 +63,11 @@ record RandomFleet(long seed, List<Long> settings) {
   }
 
   private static void followTopics(Flow config, ClientProfile profile) {
-    config.put(refreshPeriod(profile.library()), 20_000);
+    config.put(
+        profile.library().governing(WaitReason.OLD_LEADER, profile.role()).get(0).name(), 20_000);
     // A record for a partition that its topic has lost must expire before the calm.
     config.putIf(
-        profile.library() == Library.LIBRDKAFKA && profile.role() == Role.PRODUCER,
+        profile.catalogue().find("message.timeout.ms", profile).isPresent(),
         "message.timeout.ms",
         120_000);
   }
@@ -79,16 +86,16 @@ record RandomFleet(long seed, List<Long> settings) {
     return topics.contains(RandomCluster.LATE_TOPIC);
   }
 
-  private static void addRate(Flow fleet, Library library, boolean wild, Dice dice) {
+  private static void addRate(Flow fleet, ClientLibrary library, boolean wild, Dice dice) {
     fleet
         .put(
             "rate",
             wild ? dice.oneOf("0", "0.2", "3", "10", "10", "40") : dice.oneOf("1", "2", "4"))
         .put("arrivals", dice.oneOf("poisson", "steady"))
-        .putIf(library == Library.PER_CONNECTION, "connections", dice.between(1, 3));
+        .putIf(library.has(ClientLibrary.Feature.POOLED), "connections", dice.between(1, 3));
   }
 
-  private static void addRecords(Flow fleet, Library library, boolean wild, Dice dice) {
+  private static void addRecords(Flow fleet, ClientLibrary library, boolean wild, Dice dice) {
     boolean keyed = !dice.oneIn(3);
     // With small records, a sticky partitioner may take minutes to meet a route that is old.
     boolean movesOn = !wild && !keyed;
@@ -99,16 +106,8 @@ record RandomFleet(long seed, List<Long> settings) {
             "record-size",
             movesOn ? "9000" : dice.oneOf("1", "9000", "300000"))
         .putIf(
-            library != Library.PER_CONNECTION && dice.oneIn(6),
+            !library.has(ClientLibrary.Feature.POOLED) && dice.oneIn(6),
             "records-per-producer",
             dice.oneOf("1", "5", "40"));
-  }
-
-  private static String refreshPeriod(Library library) {
-    return switch (library) {
-      case JAVA, PER_CONNECTION -> "metadata.max.age.ms";
-      case LIBRDKAFKA -> "topic.metadata.refresh.interval.ms";
-      case SARAMA -> "Metadata.RefreshFrequency";
-    };
   }
 }

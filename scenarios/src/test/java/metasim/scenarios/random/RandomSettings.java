@@ -9,6 +9,7 @@ import metasim.core.kernel.Delay;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
 import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Domain;
 import metasim.core.settings.Profile;
 import metasim.core.settings.Setting;
@@ -28,7 +29,8 @@ final class RandomSettings {
   private RandomSettings() {}
 
   static Map<String, String> kafka(Profile profile, Temper temper, List<Long> seeds) {
-    Catalogue catalogue = Catalogue.of(profile);
+    Catalogue catalogue =
+        profile instanceof ClientProfile client ? client.catalogue() : Catalogue.CLUSTER;
     List<Setting<?>> settings =
         catalogue.settings().stream()
             .filter(setting -> catalogue.find(setting.name(), profile).isPresent())

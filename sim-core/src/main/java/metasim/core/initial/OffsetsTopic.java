@@ -14,8 +14,6 @@ import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Config;
-import metasim.core.settings.Library;
-import metasim.core.settings.Role;
 
 /** The topic whose partition leaders are the group coordinators. */
 public final class OffsetsTopic {
@@ -91,10 +89,7 @@ public final class OffsetsTopic {
   }
 
   private static List<FleetSpec> groups(Scenario scenario) {
-    return scenario.fleets().stream()
-        .filter(fleet -> fleet.profile().role() == Role.CONSUMER)
-        .filter(fleet -> fleet.profile().library() != Library.PER_CONNECTION)
-        .toList();
+    return scenario.fleets().stream().filter(fleet -> fleet.profile().joinsGroup()).toList();
   }
 
   private static boolean claim(Map<Integer, Integer> coordinators, int partition, int broker) {

@@ -1,12 +1,12 @@
 package metasim.core.protocol;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
-import metasim.core.settings.Library;
-import metasim.core.settings.LibrdkafkaSettings;
 
 /**
  * A request of the classic group protocol. All but {@link FindCoordinator} go to the coordinator.
@@ -33,15 +33,14 @@ public sealed interface GroupRequest extends Request {
       implements GroupRequest {
     /** With the fleet's timeouts. */
     public static Join of(FleetSpec fleet, Subscription member) {
-      boolean java = fleet.profile().library() == Library.JAVA;
+      ClientLibrary.GroupTimeouts timeouts =
+          requireNonNull(fleet.profile().library().groupTimeouts());
       Config config = fleet.config();
       return new Join(
           fleet.name(),
           member,
-          config.micros(
-              java ? JavaSettings.SESSION_TIMEOUT_MS : LibrdkafkaSettings.SESSION_TIMEOUT_MS),
-          config.micros(
-              java ? JavaSettings.MAX_POLL_INTERVAL_MS : LibrdkafkaSettings.MAX_POLL_INTERVAL_MS));
+          config.micros(timeouts.session()),
+          config.micros(timeouts.rebalance()));
     }
 
     @Override

@@ -1,70 +1,35 @@
 package metasim.core.settings;
 
-/** Narrows who has a setting, or who gets one of its defaults. */
-sealed interface Condition {
-  Condition PRODUCERS = new InRole(Role.PRODUCER);
-  Condition CONSUMERS = new InRole(Role.CONSUMER);
-  Condition KRAFT = new InMode(Mode.KRAFT);
-  Condition ZOOKEEPER = new InMode(Mode.ZOOKEEPER);
+import java.util.function.Predicate;
 
-  static Condition since(int major, int minor) {
-    return new Since(Version.first(major, minor));
-  }
+/**
+ * Narrows who has a setting, or who gets one of its defaults.
+ *
+ * @param audience completes "only for ..."
+ */
+public record Condition(String audience, Predicate<Profile> test) {
+  /** A consumer that joins no group is run as a producer of fetches, so it counts as one here. */
+  public static final Condition PRODUCERS =
+      new Condition("producers", it -> it instanceof ClientProfile client && !client.joinsGroup());
 
-  boolean holdsFor(Profile profile);
-
-  /** Completes "only for ...". */
-  String audience();
+  public static final Condition CONSUMERS =
+      new Condition("consumers", it -> it instanceof ClientProfile client && client.joinsGroup());
+  static final Condition KRAFT = inMode(Mode.KRAFT);
+  static final Condition ZOOKEEPER = inMode(Mode.ZOOKEEPER);
 
   /** A release and all later ones. */
-  record Since(Version first) implements Condition {
-    @Override
-    public boolean holdsFor(Profile profile) {
-      return profile.version().isAtLeast(first);
-    }
-
-    @Override
-    public String audience() {
-      return first.line() + " and later";
-    }
+  public static Condition since(int major, int minor) {
+    Version first = Version.first(major, minor);
+    return new Condition(first.line() + " and later", it -> it.version().isAtLeast(first));
   }
 
-  /** Producers, or consumers. */
-  record InRole(Role role) implements Condition {
-    @Override
-    public boolean holdsFor(Profile profile) {
-      return profile instanceof ClientProfile client && client.role() == role;
-    }
-
-    @Override
-    public String audience() {
-      return role.label() + "s";
-    }
+  private static Condition inMode(Mode mode) {
+    return new Condition(
+        mode.title() + " mode",
+        it -> it instanceof ClusterProfile cluster && cluster.mode() == mode);
   }
 
-  /** The clients of one library. */
-  record InLibrary(Library library) implements Condition {
-    @Override
-    public boolean holdsFor(Profile profile) {
-      return profile instanceof ClientProfile client && client.library() == library;
-    }
-
-    @Override
-    public String audience() {
-      return library.label() + " clients";
-    }
-  }
-
-  /** The clusters in one mode. */
-  record InMode(Mode mode) implements Condition {
-    @Override
-    public boolean holdsFor(Profile profile) {
-      return profile instanceof ClusterProfile cluster && cluster.mode() == mode;
-    }
-
-    @Override
-    public String audience() {
-      return mode.title() + " mode";
-    }
+  public boolean holdsFor(Profile profile) {
+    return test.test(profile);
   }
 }

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import metasim.core.settings.EffectiveSetting.Source;
 
 /** Settings while a library's rules check them against each other and derive some from others. */
-final class ConfigDraft {
+public final class ConfigDraft {
   private final Map<Setting<?>, EffectiveSetting<?>> effective = new LinkedHashMap<>();
   private final Map<String, String> explicit = new TreeMap<>();
   private final List<Finding> findings = new ArrayList<>();
@@ -19,7 +19,7 @@ final class ConfigDraft {
     this.profile = profile;
     current = new Config(profile, effective, explicit);
     for (Setting<?> setting : catalogue.settings()) {
-      if (catalogue.defines(setting, profile)) {
+      if (setting.appliesTo(profile)) {
         setDefault(setting);
       }
     }
@@ -54,29 +54,29 @@ final class ConfigDraft {
     effective.put(setting, new EffectiveSetting<>(setting, value, source, reason));
   }
 
-  <T> T get(Setting<T> setting) {
+  public <T> T get(Setting<T> setting) {
     return current.get(setting);
   }
 
-  boolean isDefined(Setting<?> setting) {
+  public boolean isDefined(Setting<?> setting) {
     return current.isDefined(setting);
   }
 
-  boolean isExplicit(Setting<?> setting) {
+  public boolean isExplicit(Setting<?> setting) {
     return current.isExplicit(setting);
   }
 
   /** The setting with its value, for a message: {@code linger.ms (5)}. */
-  <T> String show(Setting<T> setting) {
+  public <T> String show(Setting<T> setting) {
     return setting + " (" + setting.domain().format(get(setting)) + ")";
   }
 
   /** Of two settings that clash, the one to point at: the first, unless only the second was set. */
-  Setting<?> blame(Setting<?> first, Setting<?> second) {
+  public Setting<?> blame(Setting<?> first, Setting<?> second) {
     return isExplicit(first) || !isExplicit(second) ? first : second;
   }
 
-  <T> void derive(Setting<T> setting, T value, String reason) {
+  public <T> void derive(Setting<T> setting, T value, String reason) {
     if (!value.equals(get(setting))) {
       put(setting, value, Source.DERIVED, reason);
     }
@@ -88,15 +88,15 @@ final class ConfigDraft {
     }
   }
 
-  void refuse(Setting<?> setting, String message, String suggestion) {
+  public void refuse(Setting<?> setting, String message, String suggestion) {
     findings.add(new Finding(Finding.Kind.REFUSED, setting, message, suggestion));
   }
 
-  void cannotModel(Setting<?> setting, String message, String suggestion) {
+  public void cannotModel(Setting<?> setting, String message, String suggestion) {
     findings.add(new Finding(Finding.Kind.NOT_MODELLED, setting, message, suggestion));
   }
 
-  void warn(Setting<?> setting, String message, String suggestion) {
+  public void warn(Setting<?> setting, String message, String suggestion) {
     findings.add(new Finding(Finding.Kind.TRAP, setting, message, suggestion));
   }
 

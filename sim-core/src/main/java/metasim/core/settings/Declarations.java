@@ -4,48 +4,48 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Collects a catalogue's settings in the order in which they are declared. */
-final class Declarations {
+public final class Declarations {
   private final List<Setting<?>> settings = new ArrayList<>();
 
-  List<Setting<?>> all() {
+  public List<Setting<?>> all() {
     return List.copyOf(settings);
   }
 
   /** What Kafka calls a LONG. */
-  Declaration<Long> int64(String name, long defaultValue, long min) {
+  public Declaration<Long> int64(String name, long defaultValue, long min) {
     return range(name, defaultValue, min, Long.MAX_VALUE);
   }
 
   /** What Kafka calls an INT. */
-  Declaration<Long> int32(String name, long defaultValue, long min) {
+  public Declaration<Long> int32(String name, long defaultValue, long min) {
     return range(name, defaultValue, min, Integer.MAX_VALUE);
   }
 
-  Declaration<Long> range(
+  public Declaration<Long> range(
       String name, long defaultValue, long min, long max, Domain.Word... words) {
     return of(name, defaultValue, new Domain.Whole(min, max, List.of(words), false));
   }
 
-  Declaration<Boolean> flag(String name, boolean defaultValue) {
+  public Declaration<Boolean> flag(String name, boolean defaultValue) {
     return of(name, defaultValue, new Domain.Flag(false));
   }
 
   /** The first option is the default. */
-  Declaration<String> choice(String name, String... options) {
+  public Declaration<String> choice(String name, String... options) {
     return of(name, options[0], new Domain.Choice(List.of(options)));
   }
 
-  Setting<String> securityProtocol() {
+  public Setting<String> securityProtocol() {
     return choice("security.protocol", "PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
         .means("Whether each new connection needs a TLS handshake, a SASL one, or both.");
   }
 
-  <T> Declaration<T> of(String name, T defaultValue, Domain<T> domain) {
+  public <T> Declaration<T> of(String name, T defaultValue, Domain<T> domain) {
     return new Declaration<>(name, defaultValue, domain);
   }
 
   /** A setting on its way into the catalogue. {@link #means} completes it. */
-  final class Declaration<T> {
+  public final class Declaration<T> {
     private final List<String> names = new ArrayList<>();
     private final List<Setting.OtherDefault<T>> otherDefaults = new ArrayList<>();
     private final List<Condition> conditions = new ArrayList<>();
@@ -58,22 +58,22 @@ final class Declarations {
       this.domain = domain;
     }
 
-    Declaration<T> alias(String name) {
+    public Declaration<T> alias(String name) {
       names.add(name);
       return this;
     }
 
-    Declaration<T> only(Condition condition) {
+    public Declaration<T> only(Condition condition) {
       conditions.add(condition);
       return this;
     }
 
-    Declaration<T> defaultFor(Condition condition, T value) {
+    public Declaration<T> defaultFor(Condition condition, T value) {
       otherDefaults.add(new Setting.OtherDefault<>(condition, value));
       return this;
     }
 
-    Setting<T> means(String meaning) {
+    public Setting<T> means(String meaning) {
       Setting<T> setting =
           new Setting<>(names, domain, defaultValue, otherDefaults, conditions, meaning);
       settings.add(setting);

@@ -11,12 +11,8 @@ import java.util.Map;
  */
 public record Resolution(Config config, List<Finding> findings) {
   public static Resolution client(ClientProfile profile, Map<String, String> explicit) {
-    ConfigDraft draft = new ConfigDraft(Catalogue.of(profile), profile, explicit);
-    switch (profile.library()) {
-      case JAVA, PER_CONNECTION -> JavaRules.apply(profile, draft);
-      case LIBRDKAFKA -> LibrdkafkaRules.apply(profile, draft);
-      case SARAMA -> SaramaRules.apply(profile, draft);
-    }
+    ConfigDraft draft = new ConfigDraft(profile.catalogue(), profile, explicit);
+    profile.library().rules().accept(profile, draft);
     return draft.finish();
   }
 

@@ -3,13 +3,13 @@ package metasim.core.settings;
 import java.util.List;
 
 /** Rules that hold for more than one library. */
-final class SharedRules {
+public final class SharedRules {
   /** A tenth of the Java client's default, and so ten times its periodic load. */
   private static final long LOW_REFRESH_PERIOD_MS = 30_000;
 
   private SharedRules() {}
 
-  static void warnOfFrequentRefresh(ConfigDraft draft, Setting<Long> period) {
+  public static void warnOfFrequentRefresh(ConfigDraft draft, Setting<Long> period) {
     if (draft.get(period) <= LOW_REFRESH_PERIOD_MS) {
       draft.warn(
           period,
@@ -20,7 +20,7 @@ final class SharedRules {
     }
   }
 
-  static void warnOfRetryAboveMax(ConfigDraft draft, Setting<Long> base, Setting<Long> max) {
+  public static void warnOfRetryAboveMax(ConfigDraft draft, Setting<Long> base, Setting<Long> max) {
     if (draft.get(base) > draft.get(max)) {
       draft.warn(
           draft.blame(base, max),
@@ -34,8 +34,28 @@ final class SharedRules {
     }
   }
 
+  public static void refuseForIdempotence(ConfigDraft draft, Setting<?> setting, String need) {
+    draft.refuse(
+        setting,
+        "must be " + need + " for an idempotent producer",
+        "change it, or set enable.idempotence to false");
+  }
+
+  public static void warnOfExpiryInBackoff(
+      ConfigDraft draft, Setting<Long> timeout, Setting<Long> backoffMax) {
+    if (draft.get(timeout) < draft.get(backoffMax)) {
+      draft.warn(
+          draft.blame(timeout, backoffMax),
+          draft.show(timeout)
+              + " is below "
+              + draft.show(backoffMax)
+              + ", so records can expire while the client waits to reconnect",
+          "raise " + timeout + ", or lower " + backoffMax);
+    }
+  }
+
   /** KIP-848's protocol takes the timing and the assignor from the broker. */
-  static void checkGroupProtocol(
+  public static void checkGroupProtocol(
       ConfigDraft draft, Setting<String> protocol, List<Setting<?>> classicOnly) {
     if (!draft.isDefined(protocol) || draft.get(protocol).equals("classic")) {
       return;

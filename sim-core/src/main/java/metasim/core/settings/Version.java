@@ -1,9 +1,11 @@
 package metasim.core.settings;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A release of Kafka or of a client library. */
 public record Version(int major, int minor, int patch) implements Comparable<Version> {
@@ -35,6 +37,13 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
 
   public static Version first(int major, int minor) {
     return new Version(major, minor, 0);
+  }
+
+  /** Consecutive release lines. */
+  public static List<Version> lines(int major, int firstMinor, int lastMinor) {
+    return IntStream.rangeClosed(firstMinor, lastMinor)
+        .mapToObj(minor -> latest(major, minor))
+        .toList();
   }
 
   /** This version without its patch level. */

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import metasim.core.Libraries;
+import metasim.core.client.java.JavaSettings;
+import metasim.core.client.librdkafka.LibrdkafkaLibrary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +22,7 @@ class ResolutionTest {
   }
 
   private static Resolution resolve(String client, Role role, String settings) {
-    return Resolution.client(ClientProfile.parse(client, role).orElseThrow(), settings(settings));
+    return Resolution.client(Libraries.parse(client, role).orElseThrow(), settings(settings));
   }
 
   @ParameterizedTest
@@ -87,14 +90,14 @@ class ResolutionTest {
 
   @Test
   void noDefaultsAreRefusedOrWarnedOf() {
-    for (Library library : Library.values()) {
+    for (ClientLibrary library : Libraries.all().toList()) {
       for (Version version : library.versions()) {
         for (Role role : Role.values()) {
           ClientProfile profile = new ClientProfile(library, version, role);
           assertThat(Resolution.client(profile, Map.of()).findings())
               .as(profile.description())
               .isEmpty();
-          assertThat(ClientProfile.parse(profile.label(), role)).contains(profile);
+          assertThat(Libraries.parse(profile.label(), role)).contains(profile);
         }
       }
     }
@@ -106,7 +109,10 @@ class ResolutionTest {
 
     assertThat(config.micros(JavaSettings.RETRY_BACKOFF_MS)).isEqualTo(7_000);
     assertThat(config.isDefined(JavaSettings.RETRY_BACKOFF_MAX_MS)).isFalse();
-    assertThat(config.isExplicit(LibrdkafkaSettings.RETRY_BACKOFF_MS)).isFalse();
+    assertThat(
+            config.isExplicit(
+                LibrdkafkaLibrary.DESCRIPTOR.catalogue().find("retry.backoff.ms").orElseThrow()))
+        .isFalse();
     assertThatThrownBy(() -> config.get(JavaSettings.LINGER_MS))
         .hasMessage("A java-3.6.1 consumer has no linger.ms");
   }

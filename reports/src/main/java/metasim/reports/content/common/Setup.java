@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import metasim.core.Libraries;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Role;
 import metasim.studies.result.EffectiveSetting;
@@ -33,7 +33,7 @@ public final class Setup {
   /** A fleet. {@code client} is spelt as in a scenario, such as {@code java-3.5}. */
   public record Fleet(String name, String client, Role role, int count) {
     public Optional<ClientProfile> profile() {
-      return ClientProfile.parse(client, role);
+      return Libraries.parse(client, role);
     }
 
     public String scope() {
@@ -65,7 +65,7 @@ public final class Setup {
 
   public List<Fleet> fleets() {
     // The client is not spelt out if a variant changes the version that it follows.
-    String usualClient = Library.JAVA.label() + "-" + version();
+    String usualClient = Libraries.JAVA.label() + "-" + version();
     return elements("fleets")
         .map(
             fleet ->

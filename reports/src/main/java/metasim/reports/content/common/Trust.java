@@ -7,9 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import metasim.core.Libraries;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.ClusterProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
 import metasim.reports.content.CheckedProfiles;
@@ -62,7 +63,7 @@ public final class Trust {
         new Setup(result)
             .fleets().stream()
                 .flatMap(fleet -> fleet.profile().stream())
-                .anyMatch(profile -> profile.library() == Library.PER_CONNECTION);
+                .anyMatch(profile -> profile.library().has(ClientLibrary.Feature.INVENTED));
     List<Text> whatIfs = whatIfs(result).map(Text::code).toList();
     Text caveats =
         Text.sentences(
@@ -104,7 +105,7 @@ public final class Trust {
                       cluster.description(),
                       CheckedProfiles.includes(cluster) ? RECORDED : FROM_SOURCE));
       for (Fleet fleet : setup.fleets()) {
-        ClientProfile.parse(
+        Libraries.parse(
                 overrides.getOrDefault(fleet.scope() + ".client", fleet.client()), fleet.role())
             .ifPresent(client -> statuses.put(client.description(), status(client)));
       }
@@ -118,7 +119,7 @@ public final class Trust {
   }
 
   private static Cell status(ClientProfile client) {
-    if (client.library() == Library.PER_CONNECTION) {
+    if (client.library().has(ClientLibrary.Feature.INVENTED)) {
       return Cell.of("No real library: the client that an incident report describes")
           .withTone(Tone.CAUTION);
     }

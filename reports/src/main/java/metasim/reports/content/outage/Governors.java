@@ -4,11 +4,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import metasim.core.model.WaitReason;
 import metasim.core.result.Milestone;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.Library;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Role;
+import metasim.core.settings.Setting;
 import metasim.reports.content.common.Setup;
 import metasim.reports.content.common.Setup.Fleet;
 import metasim.reports.content.outage.Breakdown.Phase;
@@ -97,7 +99,7 @@ public final class Governors {
 
   private boolean timedOut(Fleet fleet, ClientProfile profile) {
     return setup.hasSilentFault()
-        && timeouts(profile.library()).stream()
+        && timeouts(profile).stream()
             .anyMatch(key -> breakdown.lengthMs() >= NEARLY * millis(fleet.scope(), key));
   }
 
@@ -154,7 +156,13 @@ public final class Governors {
 
   private Text settings(Fleet fleet, ClientProfile profile) {
     List<Text> settings =
-        (timedOut(fleet, profile) ? timeouts(profile.library()) : backoffs(profile.library()))
+        (timedOut(fleet, profile)
+                ? timeouts(profile)
+                : governing(
+                    profile,
+                    WaitReason.RETRY_BACKOFF,
+                    WaitReason.RECONNECT_BACKOFF,
+                    WaitReason.REFRESH))
             .stream().flatMap(key -> setting(fleet.scope(), key).stream()).toList();
     return setup.fleets().size() > 1
         ? Text.of("{} in fleet {}", Text.list(settings), fleet.name())
@@ -181,7 +189,7 @@ public final class Governors {
     boolean java =
         fleet
             .flatMap(Fleet::profile)
-            .filter(profile -> profile.library() == Library.JAVA)
+            .filter(profile -> profile.library().has(ClientLibrary.Feature.SHIPS_WITH_KAFKA))
             .isPresent();
     return fleet
         .flatMap(last -> setting(last.scope(), "metadata.recovery.strategy"))
@@ -201,22 +209,15 @@ public final class Governors {
   }
 
   /** What ends a wait on a server that does not answer. */
-  private static List<String> timeouts(Library library) {
-    return switch (library) {
-      case JAVA, PER_CONNECTION ->
-          List.of("request.timeout.ms", "socket.connection.setup.timeout.ms");
-      case LIBRDKAFKA -> List.of("socket.timeout.ms", "socket.connection.setup.timeout.ms");
-      case SARAMA -> List.of("Net.ReadTimeout", "Net.DialTimeout");
-    };
+  private static List<String> timeouts(ClientProfile profile) {
+    return governing(profile, WaitReason.UNANSWERED, WaitReason.CONNECTING);
   }
 
-  /** What paces the retries after a refusal. */
-  private static List<String> backoffs(Library library) {
-    return switch (library) {
-      case JAVA -> List.of("retry.backoff.ms", "reconnect.backoff.max.ms");
-      case LIBRDKAFKA -> List.of("retry.backoff.max.ms", "topic.metadata.refresh.fast.interval.ms");
-      case SARAMA -> List.of("Producer.Retry.Backoff", "Metadata.Retry.Backoff");
-      case PER_CONNECTION -> List.of("reconnect.backoff.ms");
-    };
+  private static List<String> governing(ClientProfile profile, WaitReason... reasons) {
+    return Stream.of(reasons)
+        .flatMap(reason -> profile.library().governing(reason, profile.role()).stream())
+        .map(Setting::name)
+        .distinct()
+        .toList();
   }
 }

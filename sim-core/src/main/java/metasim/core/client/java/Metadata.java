@@ -22,7 +22,6 @@ import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
 import metasim.core.protocol.PartitionError;
-import metasim.core.settings.ClientTrait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,7 +117,7 @@ public final class Metadata {
     if (hint == null
         || route == null
         || route.image == null
-        || !config.profile().has(ClientTrait.LEADER_HINTS)) {
+        || !JavaTrait.LEADER_HINTS.isIn(config.profile())) {
       return;
     }
     TopicImage hinted = EpochCheck.follow(route.image, refusal.partition().partition(), hint);
@@ -187,7 +186,7 @@ public final class Metadata {
     ClusterImage image = response.image();
     brokers = image.brokers();
     imageVersion = Math.max(imageVersion, image.version());
-    if (partial && !config.profile().has(ClientTrait.PARTIAL_REFRESH_KEEPS_TOPIC_IDS)) {
+    if (partial && !JavaTrait.PARTIAL_REFRESH_KEEPS_TOPIC_IDS.isIn(config.profile())) {
       routes.values().forEach(route -> route.idKnown = false);
     }
     List<Topic> topics = request.topics();

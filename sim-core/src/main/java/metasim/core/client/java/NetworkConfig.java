@@ -6,9 +6,7 @@ import metasim.core.model.ClientModel;
 import metasim.core.model.Model;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.ClientProfile;
-import metasim.core.settings.ClientTrait;
 import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
 import metasim.core.settings.Role;
 import metasim.core.settings.Setting;
 
@@ -37,12 +35,12 @@ public record NetworkConfig(
     ClientProfile profile = fleet.profile();
     long maxIdleUs = config.micros(JavaSettings.CONNECTIONS_MAX_IDLE_MS);
     boolean rebootstraps =
-        profile.has(ClientTrait.REBOOTSTRAP)
+        JavaTrait.REBOOTSTRAP.isIn(profile)
             && config.get(JavaSettings.METADATA_RECOVERY_STRATEGY).equals("rebootstrap");
     return new NetworkConfig(
         profile,
         config.micros(JavaSettings.METADATA_MAX_AGE_MS),
-        profile.has(ClientTrait.EXPONENTIAL_RETRY_BACKOFF)
+        JavaTrait.EXPONENTIAL_RETRY_BACKOFF.isIn(profile)
             ? backoff(fleet, JavaSettings.RETRY_BACKOFF_MS, JavaSettings.RETRY_BACKOFF_MAX_MS)
             : ExponentialBackoff.constant(config.get(JavaSettings.RETRY_BACKOFF_MS)),
         backoff(fleet, JavaSettings.RECONNECT_BACKOFF_MS, JavaSettings.RECONNECT_BACKOFF_MAX_MS),
@@ -56,7 +54,7 @@ public record NetworkConfig(
             ? config.intValue(JavaSettings.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION)
             : CONSUMER_MAX_IN_FLIGHT,
         rebootstraps,
-        rebootstraps && profile.has(ClientTrait.REBOOTSTRAP_ON_TIMEOUT)
+        rebootstraps && JavaTrait.REBOOTSTRAP_ON_TIMEOUT.isIn(profile)
             ? config.micros(JavaSettings.METADATA_RECOVERY_REBOOTSTRAP_TRIGGER_MS)
             : Micros.NEVER,
         model.get(ClientModel.METADATA_VERSION));
@@ -67,6 +65,6 @@ public record NetworkConfig(
     return new ExponentialBackoff(
         fleet.config().get(initial),
         fleet.config().get(max),
-        fleet.profile().has(ClientTrait.BACKOFF_CAPPED_AFTER_JITTER));
+        JavaTrait.BACKOFF_CAPPED_AFTER_JITTER.isIn(fleet.profile()));
   }
 }

@@ -6,7 +6,6 @@ import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.protocol.ResponseHeader;
-import metasim.core.settings.ClientTrait;
 import org.jspecify.annotations.Nullable;
 
 /** A Java client's connection state for one node id, as in ClusterConnectionStates. */
@@ -67,7 +66,7 @@ public final class NodeChannel extends Channel {
   long deadlineUs() {
     NetworkConfig config = client.config();
     long throttleGraceUs =
-        config.profile().has(ClientTrait.THROTTLE_EXTENDS_TIMEOUT)
+        JavaTrait.THROTTLE_EXTENDS_TIMEOUT.isIn(config.profile())
             ? throttledUntilUs + config.requestTimeoutUs()
             : Micros.LONG_AGO;
     return switch (state()) {

@@ -1,15 +1,15 @@
 package metasim.core.client.librdkafka;
 
-import static metasim.core.settings.LibrdkafkaSettings.AUTO_COMMIT_INTERVAL_MS;
-import static metasim.core.settings.LibrdkafkaSettings.AUTO_OFFSET_RESET;
-import static metasim.core.settings.LibrdkafkaSettings.COORDINATOR_QUERY_INTERVAL_MS;
-import static metasim.core.settings.LibrdkafkaSettings.ENABLE_AUTO_COMMIT;
-import static metasim.core.settings.LibrdkafkaSettings.FETCH_ERROR_BACKOFF_MS;
-import static metasim.core.settings.LibrdkafkaSettings.FETCH_MIN_BYTES;
-import static metasim.core.settings.LibrdkafkaSettings.FETCH_WAIT_MAX_MS;
-import static metasim.core.settings.LibrdkafkaSettings.HEARTBEAT_INTERVAL_MS;
-import static metasim.core.settings.LibrdkafkaSettings.MAX_POLL_INTERVAL_MS;
-import static metasim.core.settings.LibrdkafkaSettings.SESSION_TIMEOUT_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.AUTO_COMMIT_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.AUTO_OFFSET_RESET;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.COORDINATOR_QUERY_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.ENABLE_AUTO_COMMIT;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.FETCH_ERROR_BACKOFF_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.FETCH_MIN_BYTES;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.FETCH_WAIT_MAX_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.HEARTBEAT_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MAX_POLL_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.SESSION_TIMEOUT_MS;
 
 import java.util.List;
 import metasim.core.kernel.Micros;

@@ -1,16 +1,16 @@
 package metasim.core.client.librdkafka;
 
-import static metasim.core.settings.LibrdkafkaSettings.BATCH_NUM_MESSAGES;
-import static metasim.core.settings.LibrdkafkaSettings.BATCH_SIZE;
-import static metasim.core.settings.LibrdkafkaSettings.ENABLE_IDEMPOTENCE;
-import static metasim.core.settings.LibrdkafkaSettings.MESSAGE_SEND_MAX_RETRIES;
-import static metasim.core.settings.LibrdkafkaSettings.MESSAGE_TIMEOUT_MS;
-import static metasim.core.settings.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_KBYTES;
-import static metasim.core.settings.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_MESSAGES;
-import static metasim.core.settings.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_MS;
-import static metasim.core.settings.LibrdkafkaSettings.REQUEST_REQUIRED_ACKS;
-import static metasim.core.settings.LibrdkafkaSettings.REQUEST_TIMEOUT_MS;
-import static metasim.core.settings.LibrdkafkaSettings.STICKY_PARTITIONING_LINGER_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.BATCH_NUM_MESSAGES;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.BATCH_SIZE;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.ENABLE_IDEMPOTENCE;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MESSAGE_SEND_MAX_RETRIES;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MESSAGE_TIMEOUT_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_KBYTES;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_MESSAGES;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.REQUEST_REQUIRED_ACKS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.REQUEST_TIMEOUT_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.STICKY_PARTITIONING_LINGER_MS;
 
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;

@@ -1,12 +1,11 @@
 package metasim.core.client.perconnection;
 
 import metasim.core.client.ExponentialBackoff;
-import metasim.core.kernel.Micros;
+import metasim.core.client.java.JavaSettings;
 import metasim.core.model.ClientModel;
 import metasim.core.model.Model;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
 import metasim.core.settings.Role;
 
 /** The settings that a per-connection client follows, read once for a fleet. */
@@ -25,7 +24,7 @@ record ConnectionConfig(
     Config config = fleet.config();
     return new ConnectionConfig(
         fleet.profile().role(),
-        config.isDefined(JavaSettings.ACKS) ? config.intValue(JavaSettings.ACKS) : 1,
+        config.intValue(PerConnectionLibrary.ACKS),
         config.micros(JavaSettings.METADATA_MAX_AGE_MS),
         config.micros(JavaSettings.RETRY_BACKOFF_MS),
         new ExponentialBackoff(
@@ -34,9 +33,7 @@ record ConnectionConfig(
             false),
         config.micros(JavaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MS),
         config.micros(JavaSettings.REQUEST_TIMEOUT_MS),
-        config.isDefined(JavaSettings.DELIVERY_TIMEOUT_MS)
-            ? config.micros(JavaSettings.DELIVERY_TIMEOUT_MS)
-            : Micros.NEVER,
+        config.micros(JavaSettings.DELIVERY_TIMEOUT_MS),
         model.get(ClientModel.METADATA_VERSION));
   }
 }

@@ -1,20 +1,20 @@
 package metasim.core.client.sarama;
 
-import static metasim.core.settings.SaramaSettings.CHANNEL_BUFFER_SIZE;
-import static metasim.core.settings.SaramaSettings.METADATA_ALLOW_AUTO_TOPIC_CREATION;
-import static metasim.core.settings.SaramaSettings.METADATA_FULL;
-import static metasim.core.settings.SaramaSettings.METADATA_REFRESH_FREQUENCY;
-import static metasim.core.settings.SaramaSettings.METADATA_RETRY_BACKOFF;
-import static metasim.core.settings.SaramaSettings.METADATA_RETRY_MAX;
-import static metasim.core.settings.SaramaSettings.METADATA_SINGLE_FLIGHT;
-import static metasim.core.settings.SaramaSettings.NET_DIAL_TIMEOUT;
-import static metasim.core.settings.SaramaSettings.NET_MAX_OPEN_REQUESTS;
-import static metasim.core.settings.SaramaSettings.NET_READ_TIMEOUT;
-import static metasim.core.settings.SaramaSettings.PRODUCER_FLUSH_FREQUENCY;
-import static metasim.core.settings.SaramaSettings.PRODUCER_REQUIRED_ACKS;
-import static metasim.core.settings.SaramaSettings.PRODUCER_RETRY_BACKOFF;
-import static metasim.core.settings.SaramaSettings.PRODUCER_RETRY_MAX;
-import static metasim.core.settings.SaramaSettings.PRODUCER_TIMEOUT;
+import static metasim.core.client.sarama.SaramaSettings.CHANNEL_BUFFER_SIZE;
+import static metasim.core.client.sarama.SaramaSettings.METADATA_ALLOW_AUTO_TOPIC_CREATION;
+import static metasim.core.client.sarama.SaramaSettings.METADATA_FULL;
+import static metasim.core.client.sarama.SaramaSettings.METADATA_REFRESH_FREQUENCY;
+import static metasim.core.client.sarama.SaramaSettings.METADATA_RETRY_BACKOFF;
+import static metasim.core.client.sarama.SaramaSettings.METADATA_RETRY_MAX;
+import static metasim.core.client.sarama.SaramaSettings.METADATA_SINGLE_FLIGHT;
+import static metasim.core.client.sarama.SaramaSettings.NET_DIAL_TIMEOUT;
+import static metasim.core.client.sarama.SaramaSettings.NET_MAX_OPEN_REQUESTS;
+import static metasim.core.client.sarama.SaramaSettings.NET_READ_TIMEOUT;
+import static metasim.core.client.sarama.SaramaSettings.PRODUCER_FLUSH_FREQUENCY;
+import static metasim.core.client.sarama.SaramaSettings.PRODUCER_REQUIRED_ACKS;
+import static metasim.core.client.sarama.SaramaSettings.PRODUCER_RETRY_BACKOFF;
+import static metasim.core.client.sarama.SaramaSettings.PRODUCER_RETRY_MAX;
+import static metasim.core.client.sarama.SaramaSettings.PRODUCER_TIMEOUT;
 
 import metasim.core.kernel.Micros;
 import metasim.core.scenario.FleetSpec;

@@ -1,12 +1,12 @@
 package metasim.core.client.java.consumer;
 
+import metasim.core.client.java.JavaSettings;
 import metasim.core.client.java.NetworkConfig;
 import metasim.core.kernel.Micros;
 import metasim.core.model.ClientModel;
 import metasim.core.model.Model;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
 
 /** A fleet's consumer settings, read once. */
 record ConsumerConfig(

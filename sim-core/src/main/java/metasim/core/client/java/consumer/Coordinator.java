@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.client.Channel;
 import metasim.core.client.group.CoordinatorLink;
+import metasim.core.client.java.JavaTrait;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.client.java.TopicRoute;
 import metasim.core.event.Trigger;
@@ -15,7 +16,6 @@ import metasim.core.metadata.TopicImage;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
-import metasim.core.settings.ClientTrait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,7 +170,7 @@ final class Coordinator implements CoordinatorLink {
   private void handleFailedLookup() {
     lookingUp = false;
     askAfterSleep = true;
-    if (session.config().network().profile().has(ClientTrait.EXPONENTIAL_RETRY_BACKOFF)) {
+    if (JavaTrait.EXPONENTIAL_RETRY_BACKOFF.isIn(session.config().network().profile())) {
       asleepUntilUs = session.nowUs() + session.drawBackoffUs(attempts++);
     }
   }

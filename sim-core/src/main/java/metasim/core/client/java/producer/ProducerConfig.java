@@ -1,12 +1,12 @@
 package metasim.core.client.java.producer;
 
+import metasim.core.client.java.JavaSettings;
+import metasim.core.client.java.JavaTrait;
 import metasim.core.client.java.NetworkConfig;
 import metasim.core.model.Model;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.settings.ClientTrait;
 import metasim.core.settings.Config;
-import metasim.core.settings.JavaSettings;
 
 /** The settings and traits that a Java producer's batches follow, read once for a fleet. */
 record ProducerConfig(
@@ -45,7 +45,7 @@ record ProducerConfig(
         config.get(JavaSettings.PARTITIONER_IGNORE_KEYS),
         config.get(JavaSettings.PARTITIONER_ADAPTIVE_PARTITIONING_ENABLE),
         config.micros(JavaSettings.PARTITIONER_AVAILABILITY_TIMEOUT_MS),
-        fleet.profile().has(ClientTrait.RETRY_AT_ONCE_ON_NEW_LEADER));
+        JavaTrait.RETRY_AT_ONCE_ON_NEW_LEADER.isIn(fleet.profile()));
   }
 
   /** What each batch takes from {@code buffer.memory}, however little it holds. */

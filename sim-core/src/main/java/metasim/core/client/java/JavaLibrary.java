@@ -1,32 +1,85 @@
-package metasim.core.settings;
+package metasim.core.client.java;
 
-import static metasim.core.settings.JavaSettings.ACKS;
-import static metasim.core.settings.JavaSettings.DELIVERY_TIMEOUT_MS;
-import static metasim.core.settings.JavaSettings.ENABLE_IDEMPOTENCE;
-import static metasim.core.settings.JavaSettings.GROUP_PROTOCOL;
-import static metasim.core.settings.JavaSettings.HEARTBEAT_INTERVAL_MS;
-import static metasim.core.settings.JavaSettings.LINGER_MS;
-import static metasim.core.settings.JavaSettings.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION;
-import static metasim.core.settings.JavaSettings.METADATA_MAX_AGE_MS;
-import static metasim.core.settings.JavaSettings.RECONNECT_BACKOFF_MAX_MS;
-import static metasim.core.settings.JavaSettings.RECONNECT_BACKOFF_MS;
-import static metasim.core.settings.JavaSettings.REQUEST_TIMEOUT_MS;
-import static metasim.core.settings.JavaSettings.RETRIES;
-import static metasim.core.settings.JavaSettings.RETRY_BACKOFF_MAX_MS;
-import static metasim.core.settings.JavaSettings.RETRY_BACKOFF_MS;
-import static metasim.core.settings.JavaSettings.SESSION_TIMEOUT_MS;
-import static metasim.core.settings.JavaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MS;
+import static metasim.core.client.java.JavaSettings.ACKS;
+import static metasim.core.client.java.JavaSettings.DELIVERY_TIMEOUT_MS;
+import static metasim.core.client.java.JavaSettings.ENABLE_IDEMPOTENCE;
+import static metasim.core.client.java.JavaSettings.GROUP_PROTOCOL;
+import static metasim.core.client.java.JavaSettings.HEARTBEAT_INTERVAL_MS;
+import static metasim.core.client.java.JavaSettings.LINGER_MS;
+import static metasim.core.client.java.JavaSettings.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION;
+import static metasim.core.client.java.JavaSettings.METADATA_MAX_AGE_MS;
+import static metasim.core.client.java.JavaSettings.RECONNECT_BACKOFF_MAX_MS;
+import static metasim.core.client.java.JavaSettings.RECONNECT_BACKOFF_MS;
+import static metasim.core.client.java.JavaSettings.REQUEST_TIMEOUT_MS;
+import static metasim.core.client.java.JavaSettings.RETRIES;
+import static metasim.core.client.java.JavaSettings.RETRY_BACKOFF_MAX_MS;
+import static metasim.core.client.java.JavaSettings.RETRY_BACKOFF_MS;
+import static metasim.core.client.java.JavaSettings.SESSION_TIMEOUT_MS;
+import static metasim.core.client.java.JavaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS;
+import static metasim.core.client.java.JavaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MS;
 
 import java.util.List;
+import java.util.Set;
+import metasim.core.model.WaitReason;
+import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.ClientLibrary.Feature;
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.ClusterProfile;
+import metasim.core.settings.ConfigDraft;
+import metasim.core.settings.Role;
+import metasim.core.settings.Setting;
+import metasim.core.settings.SharedRules;
+import metasim.core.settings.Version;
 
-/** How the Java client checks its settings against each other, and the traps that it leaves. */
-final class JavaRules {
+/** Kafka's own client, and how it checks its settings against each other. */
+public final class JavaLibrary {
+  public static final ClientLibrary DESCRIPTOR =
+      new ClientLibrary(
+          "java",
+          ClusterProfile.VERSIONS,
+          ClusterProfile.USUAL_VERSION,
+          List.of(Role.PRODUCER, Role.CONSUMER),
+          Set.of(
+              Feature.SHIPS_WITH_KAFKA,
+              Feature.PROPERTIES_SYNTAX,
+              Feature.FOLLOWS_METADATA_VERSION),
+          new Catalogue(
+              "the Java client",
+              JavaSettings.ALL,
+              role -> List.of("client/java/" + role.label() + ".txt")),
+          JavaLibrary::check,
+          config -> config.get(JavaSettings.SECURITY_PROTOCOL),
+          ACKS,
+          List.of(JavaSettings.MAX_REQUEST_SIZE, JavaSettings.BUFFER_MEMORY),
+          new ClientLibrary.GroupTimeouts(SESSION_TIMEOUT_MS, JavaSettings.MAX_POLL_INTERVAL_MS),
+          JavaLibrary::governing);
+
   private static final int IDEMPOTENT_IN_FLIGHT_MAX = 5;
   private static final Version STRICT_VALIDATION = Version.first(4, 0);
 
-  private JavaRules() {}
+  private JavaLibrary() {}
 
-  static void apply(ClientProfile profile, ConfigDraft draft) {
+  private static List<Setting<?>> governing(WaitReason reason, Role role) {
+    return switch (reason) {
+      case UNANSWERED -> List.of(REQUEST_TIMEOUT_MS);
+      case CONNECTING ->
+          List.of(SOCKET_CONNECTION_SETUP_TIMEOUT_MS, SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS);
+      case RECONNECT_BACKOFF -> List.of(RECONNECT_BACKOFF_MS, RECONNECT_BACKOFF_MAX_MS);
+      case RETRY_BACKOFF ->
+          role == Role.PRODUCER
+              ? List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS)
+              : List.of(RETRY_BACKOFF_MS);
+      case REFRESH, FIND_COORDINATOR -> List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS);
+      case OLD_LEADER -> List.of(METADATA_MAX_AGE_MS);
+      case BATCHING -> List.of(LINGER_MS);
+      case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);
+      case DEAD_MEMBER -> List.of(SESSION_TIMEOUT_MS);
+      default -> List.of();
+    };
+  }
+
+  private static void check(ClientProfile profile, ConfigDraft draft) {
     reconnectBackoff(profile, draft);
     SharedRules.warnOfFrequentRefresh(draft, METADATA_MAX_AGE_MS);
     if (draft.isDefined(RETRY_BACKOFF_MAX_MS)) {
@@ -62,7 +115,7 @@ final class JavaRules {
               + ": the backoff has no growth and no jitter",
           "set reconnect.backoff.max.ms too");
     } else if (base > max) {
-      long constant = profile.has(ClientTrait.BACKOFF_CAPPED_AFTER_JITTER) ? max : base;
+      long constant = JavaTrait.BACKOFF_CAPPED_AFTER_JITTER.isIn(profile) ? max : base;
       draft.warn(
           draft.blame(RECONNECT_BACKOFF_MS, RECONNECT_BACKOFF_MAX_MS),
           draft.show(RECONNECT_BACKOFF_MS)
@@ -100,15 +153,7 @@ final class JavaRules {
               + draft.show(REQUEST_TIMEOUT_MS),
           "raise delivery.timeout.ms, or lower request.timeout.ms");
     }
-    if (timeout < draft.get(RECONNECT_BACKOFF_MAX_MS)) {
-      draft.warn(
-          draft.blame(DELIVERY_TIMEOUT_MS, RECONNECT_BACKOFF_MAX_MS),
-          draft.show(DELIVERY_TIMEOUT_MS)
-              + " is below "
-              + draft.show(RECONNECT_BACKOFF_MAX_MS)
-              + ", so records can expire while the client waits to reconnect",
-          "raise delivery.timeout.ms, or lower reconnect.backoff.max.ms");
-    }
+    SharedRules.warnOfExpiryInBackoff(draft, DELIVERY_TIMEOUT_MS, RECONNECT_BACKOFF_MAX_MS);
   }
 
   /** ProducerConfig.postProcessAndValidateIdempotenceConfigs. */
@@ -134,10 +179,7 @@ final class JavaRules {
 
   private static void conflict(ConfigDraft draft, Setting<?> setting, String need, boolean fatal) {
     if (fatal) {
-      draft.refuse(
-          setting,
-          "must be " + need + " for an idempotent producer",
-          "change it, or set enable.idempotence to false");
+      SharedRules.refuseForIdempotence(draft, setting, need);
     } else {
       draft.derive(ENABLE_IDEMPOTENCE, false, "it needs " + setting + " to be " + need);
     }

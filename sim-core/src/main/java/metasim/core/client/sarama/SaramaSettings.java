@@ -1,54 +1,58 @@
-package metasim.core.settings;
+package metasim.core.client.sarama;
 
 import java.util.List;
+import metasim.core.settings.Condition;
+import metasim.core.settings.Declarations;
+import metasim.core.settings.Domain;
+import metasim.core.settings.Setting;
 
 /** The fields of Sarama's Config that a producer uses. Durations are in milliseconds. */
-public final class SaramaSettings {
+final class SaramaSettings {
   static final Condition SINGLE_FLIGHT_RELEASES = Condition.since(1, 46);
 
   private static final Declarations DECLARE = new Declarations();
 
-  public static final Setting<Long> NET_MAX_OPEN_REQUESTS =
+  static final Setting<Long> NET_MAX_OPEN_REQUESTS =
       DECLARE
           .int32("Net.MaxOpenRequests", 5, 1)
           .means("The most unanswered requests on one connection.");
-  public static final Setting<Long> NET_DIAL_TIMEOUT =
+  static final Setting<Long> NET_DIAL_TIMEOUT =
       DECLARE.int64("Net.DialTimeout", 30_000, 1).means("How long connecting may take.");
-  public static final Setting<Long> NET_READ_TIMEOUT =
+  static final Setting<Long> NET_READ_TIMEOUT =
       DECLARE.int64("Net.ReadTimeout", 30_000, 1).means("How long the client waits for an answer.");
 
-  public static final Setting<Boolean> NET_TLS_ENABLE =
+  static final Setting<Boolean> NET_TLS_ENABLE =
       DECLARE
           .flag("Net.TLS.Enable", false)
           .means("Whether each new connection needs a TLS handshake.");
-  public static final Setting<Boolean> NET_SASL_ENABLE =
+  static final Setting<Boolean> NET_SASL_ENABLE =
       DECLARE
           .flag("Net.SASL.Enable", false)
           .means("Whether each new connection needs a SASL handshake.");
-  public static final Setting<Long> METADATA_RETRY_MAX =
+  static final Setting<Long> METADATA_RETRY_MAX =
       DECLARE
           .int32("Metadata.Retry.Max", 3, 0)
           .means("How often a refresh that fails, or finds no leader, is tried again.");
-  public static final Setting<Long> METADATA_RETRY_BACKOFF =
+  static final Setting<Long> METADATA_RETRY_BACKOFF =
       DECLARE.int64("Metadata.Retry.Backoff", 250, 0).means("The wait between those tries.");
-  public static final Setting<Long> METADATA_REFRESH_FREQUENCY =
+  static final Setting<Long> METADATA_REFRESH_FREQUENCY =
       DECLARE
           .int64("Metadata.RefreshFrequency", 600_000, 0)
           .means("The period of the regular refresh; 0 is none.");
-  public static final Setting<Boolean> METADATA_FULL =
+  static final Setting<Boolean> METADATA_FULL =
       DECLARE
           .flag("Metadata.Full", true)
           .means("Whether the first and the regular refreshes ask for all topics.");
-  public static final Setting<Boolean> METADATA_SINGLE_FLIGHT =
+  static final Setting<Boolean> METADATA_SINGLE_FLIGHT =
       DECLARE
           .flag("Metadata.SingleFlight", false)
           .defaultFor(SINGLE_FLIGHT_RELEASES, true)
           .means("Whether refreshes that overlap share one request. A field of Config from 1.46.");
-  public static final Setting<Boolean> METADATA_ALLOW_AUTO_TOPIC_CREATION =
+  static final Setting<Boolean> METADATA_ALLOW_AUTO_TOPIC_CREATION =
       DECLARE
           .flag("Metadata.AllowAutoTopicCreation", true)
           .means("Whether asking for a missing topic may create it.");
-  public static final Setting<Long> PRODUCER_REQUIRED_ACKS =
+  static final Setting<Long> PRODUCER_REQUIRED_ACKS =
       DECLARE
           .range(
               "Producer.RequiredAcks",
@@ -60,21 +64,21 @@ public final class SaramaSettings {
               new Domain.Word("WaitForAll", -1))
           .means(
               "Who must have a batch before it is acknowledged: nobody, the leader or the whole ISR.");
-  public static final Setting<Long> PRODUCER_TIMEOUT =
+  static final Setting<Long> PRODUCER_TIMEOUT =
       DECLARE
           .int64("Producer.Timeout", 10_000, 1)
           .means("How long the broker may wait for replicas.");
-  public static final Setting<Long> PRODUCER_RETRY_MAX =
+  static final Setting<Long> PRODUCER_RETRY_MAX =
       DECLARE
           .int32("Producer.Retry.Max", 3, 0)
           .means("How often a record is sent again before it fails.");
-  public static final Setting<Long> PRODUCER_RETRY_BACKOFF =
+  static final Setting<Long> PRODUCER_RETRY_BACKOFF =
       DECLARE.int64("Producer.Retry.Backoff", 100, 0).means("The wait before each retry.");
-  public static final Setting<Long> PRODUCER_FLUSH_FREQUENCY =
+  static final Setting<Long> PRODUCER_FLUSH_FREQUENCY =
       DECLARE
           .int64("Producer.Flush.Frequency", 0, 0)
           .means("How long records wait for more before they are sent.");
-  public static final Setting<Long> CHANNEL_BUFFER_SIZE =
+  static final Setting<Long> CHANNEL_BUFFER_SIZE =
       DECLARE
           .int32("ChannelBufferSize", 256, 0)
           .means("The records that each internal channel holds before the sender blocks.");

@@ -1,7 +1,10 @@
-package metasim.core.settings;
+package metasim.core.client.java;
+
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.Version;
 
 /** A way in which later Java clients behave differently, and the release that brought it. */
-public enum ClientTrait {
+public enum JavaTrait {
   /** A retry skips its backoff once the partition's leader epoch has risen. */
   RETRY_AT_ONCE_ON_NEW_LEADER(new Version(3, 6, 1)),
   /** KIP-580: retries and refreshes back off exponentially, with jitter. */
@@ -19,9 +22,13 @@ public enum ClientTrait {
   /** KIP-1102: it also does so when no refresh has succeeded for a while. */
   REBOOTSTRAP_ON_TIMEOUT(Version.first(4, 0));
 
-  final Version since;
+  private final Version since;
 
-  ClientTrait(Version since) {
+  JavaTrait(Version since) {
     this.since = since;
+  }
+
+  public boolean isIn(ClientProfile profile) {
+    return profile.version().isAtLeast(since);
   }
 }

@@ -1,10 +1,13 @@
-package metasim.core.settings;
+package metasim.core.client.java;
 
 import static metasim.core.settings.Condition.CONSUMERS;
 import static metasim.core.settings.Condition.PRODUCERS;
 import static metasim.core.settings.Condition.since;
 
 import java.util.List;
+import metasim.core.settings.Declarations;
+import metasim.core.settings.Domain;
+import metasim.core.settings.Setting;
 
 /** The Java client's settings, after ProducerConfig and ConsumerConfig. */
 public final class JavaSettings {
@@ -104,7 +107,6 @@ public final class JavaSettings {
       DECLARE
           .range("acks", -1, -1, 1, new Domain.Word("all", -1))
           .only(PRODUCERS)
-          .defaultFor(new Condition.InLibrary(Library.PER_CONNECTION), 1L)
           .means(
               "Who must have a batch before it is acknowledged: nobody, the leader or the whole ISR.");
   public static final Setting<Boolean> ENABLE_IDEMPOTENCE =
@@ -190,19 +192,6 @@ public final class JavaSettings {
               "Whether asking for a missing topic may create it. A producer always allows that.");
 
   static final List<Setting<?>> ALL = DECLARE.all();
-
-  /** What the per-connection client borrows, in both roles. */
-  static final List<Setting<?>> PER_CONNECTION =
-      List.of(
-          METADATA_MAX_AGE_MS,
-          RETRY_BACKOFF_MS,
-          RECONNECT_BACKOFF_MS,
-          RECONNECT_BACKOFF_MAX_MS,
-          SOCKET_CONNECTION_SETUP_TIMEOUT_MS,
-          REQUEST_TIMEOUT_MS,
-          SECURITY_PROTOCOL,
-          DELIVERY_TIMEOUT_MS,
-          ACKS);
 
   private JavaSettings() {}
 }

@@ -1,202 +1,205 @@
-package metasim.core.settings;
+package metasim.core.client.librdkafka;
 
 import static metasim.core.settings.Condition.CONSUMERS;
 import static metasim.core.settings.Condition.PRODUCERS;
 import static metasim.core.settings.Condition.since;
 
 import java.util.List;
+import metasim.core.settings.Declarations;
+import metasim.core.settings.Domain;
+import metasim.core.settings.Setting;
 
 /** librdkafka's settings, after its CONFIGURATION.md. */
-public final class LibrdkafkaSettings {
+final class LibrdkafkaSettings {
   private static final Declarations DECLARE = new Declarations();
   private static final Domain<Boolean> FLAG = new Domain.Flag(true);
   private static final long HOUR_MS = 3_600_000;
   private static final long DAY_MS = 24 * HOUR_MS;
 
-  public static final Setting<Long> TOPIC_METADATA_REFRESH_INTERVAL_MS =
+  static final Setting<Long> TOPIC_METADATA_REFRESH_INTERVAL_MS =
       DECLARE
           .range("topic.metadata.refresh.interval.ms", 300_000, -1, HOUR_MS)
           .means("The period of the regular refresh; 0 or -1 is none.");
-  public static final Setting<Long> METADATA_MAX_AGE_MS =
+  static final Setting<Long> METADATA_MAX_AGE_MS =
       DECLARE
           .range("metadata.max.age.ms", 900_000, 1, DAY_MS)
           .means(
               "How long the cache keeps a topic; not a refresh period. Unless set, three periods.");
-  public static final Setting<Long> TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS =
+  static final Setting<Long> TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS =
       DECLARE
           .range("topic.metadata.refresh.fast.interval.ms", 100, 1, 60_000)
           .means(
               "A lost leader restarts the quick refreshes unless one is due within this time. Unless set, retry.backoff.ms.");
-  public static final Setting<Long> TOPIC_METADATA_PROPAGATION_MAX_MS =
+  static final Setting<Long> TOPIC_METADATA_PROPAGATION_MAX_MS =
       DECLARE
           .range("topic.metadata.propagation.max.ms", 30_000, 0, HOUR_MS)
           .means("How long a topic may be unknown before its records fail.");
-  public static final Setting<Long> RETRY_BACKOFF_MS =
+  static final Setting<Long> RETRY_BACKOFF_MS =
       DECLARE.range("retry.backoff.ms", 100, 1, 300_000).means("The wait before the first retry.");
-  public static final Setting<Long> RETRY_BACKOFF_MAX_MS =
+  static final Setting<Long> RETRY_BACKOFF_MAX_MS =
       DECLARE
           .range("retry.backoff.max.ms", 1_000, 1, 300_000)
           .means("The retry backoff doubles up to this.");
-  public static final Setting<Long> RECONNECT_BACKOFF_MS =
+  static final Setting<Long> RECONNECT_BACKOFF_MS =
       DECLARE
           .range("reconnect.backoff.ms", 100, 0, HOUR_MS)
           .means("The first gap between attempts to connect to a broker.");
-  public static final Setting<Long> RECONNECT_BACKOFF_MAX_MS =
+  static final Setting<Long> RECONNECT_BACKOFF_MAX_MS =
       DECLARE
           .range("reconnect.backoff.max.ms", 10_000, 0, HOUR_MS)
           .means("The reconnect backoff doubles up to this.");
-  public static final Setting<Long> SOCKET_TIMEOUT_MS =
+  static final Setting<Long> SOCKET_TIMEOUT_MS =
       DECLARE
           .range("socket.timeout.ms", 60_000, 10, 300_000)
           .means("How long the client waits for an answer.");
-  public static final Setting<Long> SOCKET_MAX_FAILS =
+  static final Setting<Long> SOCKET_MAX_FAILS =
       DECLARE
           .range("socket.max.fails", 1, 0, 1_000_000)
           .means("This many timeouts close a connection; 0 is never.");
-  public static final Setting<Long> SOCKET_CONNECTION_SETUP_TIMEOUT_MS =
+  static final Setting<Long> SOCKET_CONNECTION_SETUP_TIMEOUT_MS =
       DECLARE
           .int32("socket.connection.setup.timeout.ms", 30_000, 1_000)
           .means("How long connecting may take, handshakes included.");
-  public static final Setting<Long> API_VERSION_REQUEST_TIMEOUT_MS =
+  static final Setting<Long> API_VERSION_REQUEST_TIMEOUT_MS =
       DECLARE
           .range("api.version.request.timeout.ms", 10_000, 1, 300_000)
           .means("How long the first request on a connection may take.");
-  public static final Setting<Long> CONNECTIONS_MAX_IDLE_MS =
+  static final Setting<Long> CONNECTIONS_MAX_IDLE_MS =
       DECLARE
           .int32("connections.max.idle.ms", 0, 0)
           .means("A connection that is idle for this long is closed; 0 is never.");
-  public static final Setting<Boolean> ENABLE_SPARSE_CONNECTIONS =
+  static final Setting<Boolean> ENABLE_SPARSE_CONNECTIONS =
       DECLARE
           .of("enable.sparse.connections", true, FLAG)
           .means("Whether to connect only to the brokers that are needed.");
-  public static final Setting<String> METADATA_RECOVERY_STRATEGY =
+  static final Setting<String> METADATA_RECOVERY_STRATEGY =
       DECLARE
           .choice("metadata.recovery.strategy", "rebootstrap", "none")
           .means(
               "Whether to go back to the bootstrap servers when all brokers are down (KIP-899).");
-  public static final Setting<Long> METADATA_RECOVERY_REBOOTSTRAP_TRIGGER_MS =
+  static final Setting<Long> METADATA_RECOVERY_REBOOTSTRAP_TRIGGER_MS =
       DECLARE
           .int32("metadata.recovery.rebootstrap.trigger.ms", 300_000, 0)
           .only(since(2, 11))
           .means("Also go back to them when no refresh has succeeded for this long (KIP-1102).");
-  public static final Setting<Boolean> ALLOW_AUTO_CREATE_TOPICS =
+  static final Setting<Boolean> ALLOW_AUTO_CREATE_TOPICS =
       DECLARE
           .of("allow.auto.create.topics", true, FLAG)
           .defaultFor(CONSUMERS, false)
           .means("Whether asking for a missing topic may create it.");
-  public static final Setting<String> SECURITY_PROTOCOL = DECLARE.securityProtocol();
+  static final Setting<String> SECURITY_PROTOCOL = DECLARE.securityProtocol();
 
-  public static final Setting<Long> MESSAGE_TIMEOUT_MS =
+  static final Setting<Long> MESSAGE_TIMEOUT_MS =
       DECLARE
           .int32("message.timeout.ms", 300_000, 0)
           .alias("delivery.timeout.ms")
           .only(PRODUCERS)
           .means("A record that is not acknowledged within this time fails; 0 is never.");
-  public static final Setting<Long> REQUEST_TIMEOUT_MS =
+  static final Setting<Long> REQUEST_TIMEOUT_MS =
       DECLARE
           .range("request.timeout.ms", 30_000, 1, 900_000)
           .only(PRODUCERS)
           .means(
               "How long the broker may wait for replicas. The client's own is socket.timeout.ms.");
-  public static final Setting<Long> QUEUE_BUFFERING_MAX_MS =
+  static final Setting<Long> QUEUE_BUFFERING_MAX_MS =
       DECLARE
           .of("queue.buffering.max.ms", 5L, new Domain.Whole(0, 900_000, List.of(), true))
           .alias("linger.ms")
           .only(PRODUCERS)
           .means("How long a batch that is not full waits for more records.");
-  public static final Setting<Long> STICKY_PARTITIONING_LINGER_MS =
+  static final Setting<Long> STICKY_PARTITIONING_LINGER_MS =
       DECLARE
           .range("sticky.partitioning.linger.ms", 10, 0, 900_000)
           .only(PRODUCERS)
           .means(
               "How long records without a key stay on one partition. Unless set, twice the linger.");
-  public static final Setting<Long> MESSAGE_SEND_MAX_RETRIES =
+  static final Setting<Long> MESSAGE_SEND_MAX_RETRIES =
       DECLARE
           .int32("message.send.max.retries", Integer.MAX_VALUE, 0)
           .alias("retries")
           .only(PRODUCERS)
           .means("How often a record may be sent again. Wrong-leader errors do not count.");
-  public static final Setting<Long> REQUEST_REQUIRED_ACKS =
+  static final Setting<Long> REQUEST_REQUIRED_ACKS =
       DECLARE
           .range("request.required.acks", -1, -1, 1_000, new Domain.Word("all", -1))
           .alias("acks")
           .only(PRODUCERS)
           .means(
               "Who must have a batch before it is acknowledged: nobody, the leader or the whole ISR.");
-  public static final Setting<Long> MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION =
+  static final Setting<Long> MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION =
       DECLARE
           .range("max.in.flight.requests.per.connection", 1_000_000, 1, 1_000_000)
           .alias("max.in.flight")
           .means("The most unanswered requests on one connection.");
-  public static final Setting<Boolean> ENABLE_IDEMPOTENCE =
+  static final Setting<Boolean> ENABLE_IDEMPOTENCE =
       DECLARE
           .of("enable.idempotence", false, FLAG)
           .only(PRODUCERS)
           .means("Whether batches carry sequence numbers, which allows only 5 requests in flight.");
-  public static final Setting<Long> QUEUE_BUFFERING_MAX_MESSAGES =
+  static final Setting<Long> QUEUE_BUFFERING_MAX_MESSAGES =
       DECLARE
           .int32("queue.buffering.max.messages", 100_000, 0)
           .only(PRODUCERS)
           .means("The most records that may wait; 0 is no limit. Beyond them, producing fails.");
-  public static final Setting<Long> QUEUE_BUFFERING_MAX_KBYTES =
+  static final Setting<Long> QUEUE_BUFFERING_MAX_KBYTES =
       DECLARE
           .int32("queue.buffering.max.kbytes", 1_048_576, 1)
           .only(PRODUCERS)
           .means("The same limit in KiB.");
-  public static final Setting<Long> BATCH_SIZE =
+  static final Setting<Long> BATCH_SIZE =
       DECLARE.int32("batch.size", 1_000_000, 1).only(PRODUCERS).means("The bytes in a full batch.");
-  public static final Setting<Long> BATCH_NUM_MESSAGES =
+  static final Setting<Long> BATCH_NUM_MESSAGES =
       DECLARE
           .range("batch.num.messages", 10_000, 1, 1_000_000)
           .only(PRODUCERS)
           .means("The records in a full batch.");
 
-  public static final Setting<Long> FETCH_WAIT_MAX_MS =
+  static final Setting<Long> FETCH_WAIT_MAX_MS =
       DECLARE
           .range("fetch.wait.max.ms", 500, 0, 300_000)
           .only(CONSUMERS)
           .means("How long a broker holds a Fetch that has too little to return.");
-  public static final Setting<Long> FETCH_MIN_BYTES =
+  static final Setting<Long> FETCH_MIN_BYTES =
       DECLARE
           .range("fetch.min.bytes", 1, 1, 100_000_000)
           .only(CONSUMERS)
           .means("The bytes that end that wait early.");
-  public static final Setting<Long> FETCH_ERROR_BACKOFF_MS =
+  static final Setting<Long> FETCH_ERROR_BACKOFF_MS =
       DECLARE
           .range("fetch.error.backoff.ms", 500, 0, 300_000)
           .only(CONSUMERS)
           .means("How long a partition is left alone after a fetch error.");
-  public static final Setting<Long> SESSION_TIMEOUT_MS =
+  static final Setting<Long> SESSION_TIMEOUT_MS =
       DECLARE
           .range("session.timeout.ms", 45_000, 1, HOUR_MS)
           .only(CONSUMERS)
           .means("A member that is silent for this long is dropped from its group.");
-  public static final Setting<Long> HEARTBEAT_INTERVAL_MS =
+  static final Setting<Long> HEARTBEAT_INTERVAL_MS =
       DECLARE
           .range("heartbeat.interval.ms", 3_000, 1, HOUR_MS)
           .only(CONSUMERS)
           .means("The time between heartbeats to the group's coordinator.");
-  public static final Setting<Long> COORDINATOR_QUERY_INTERVAL_MS =
+  static final Setting<Long> COORDINATOR_QUERY_INTERVAL_MS =
       DECLARE
           .range("coordinator.query.interval.ms", 600_000, 1, HOUR_MS)
           .only(CONSUMERS)
           .means("How often a coordinator that works is looked up again.");
-  public static final Setting<Long> MAX_POLL_INTERVAL_MS =
+  static final Setting<Long> MAX_POLL_INTERVAL_MS =
       DECLARE
           .range("max.poll.interval.ms", 300_000, 1, DAY_MS)
           .only(CONSUMERS)
           .means("How long a rebalance waits for a member to join again.");
-  public static final Setting<Boolean> ENABLE_AUTO_COMMIT =
+  static final Setting<Boolean> ENABLE_AUTO_COMMIT =
       DECLARE
           .of("enable.auto.commit", true, FLAG)
           .only(CONSUMERS)
           .means("Whether offsets are committed periodically.");
-  public static final Setting<Long> AUTO_COMMIT_INTERVAL_MS =
+  static final Setting<Long> AUTO_COMMIT_INTERVAL_MS =
       DECLARE
           .range("auto.commit.interval.ms", 5_000, 0, DAY_MS)
           .only(CONSUMERS)
           .means("The time between those commits; 0 is none.");
-  public static final Setting<String> AUTO_OFFSET_RESET =
+  static final Setting<String> AUTO_OFFSET_RESET =
       DECLARE
           .choice(
               "auto.offset.reset",
@@ -210,7 +213,7 @@ public final class LibrdkafkaSettings {
           .only(CONSUMERS)
           .means(
               "Where a group starts in a partition that it has never committed; error counts as largest.");
-  public static final Setting<String> GROUP_PROTOCOL =
+  static final Setting<String> GROUP_PROTOCOL =
       DECLARE
           .choice("group.protocol", "classic", "consumer")
           .only(CONSUMERS)

@@ -1,0 +1,188 @@
+package metasim.core.client.librdkafka;
+
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.ENABLE_IDEMPOTENCE;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.GROUP_PROTOCOL;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.HEARTBEAT_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MAX_POLL_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MESSAGE_SEND_MAX_RETRIES;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.MESSAGE_TIMEOUT_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.METADATA_MAX_AGE_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.QUEUE_BUFFERING_MAX_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.RECONNECT_BACKOFF_MAX_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.RECONNECT_BACKOFF_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.REQUEST_REQUIRED_ACKS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.RETRY_BACKOFF_MAX_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.RETRY_BACKOFF_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.SESSION_TIMEOUT_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.SOCKET_TIMEOUT_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.STICKY_PARTITIONING_LINGER_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS;
+import static metasim.core.client.librdkafka.LibrdkafkaSettings.TOPIC_METADATA_REFRESH_INTERVAL_MS;
+
+import java.util.List;
+import java.util.Set;
+import metasim.core.model.WaitReason;
+import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.ConfigDraft;
+import metasim.core.settings.Role;
+import metasim.core.settings.Setting;
+import metasim.core.settings.SharedRules;
+import metasim.core.settings.Version;
+
+/** librdkafka. Its rules follow rd_kafka_conf_finalize and rd_kafka_topic_conf_finalize. */
+public final class LibrdkafkaLibrary {
+  public static final ClientLibrary DESCRIPTOR =
+      new ClientLibrary(
+          "librdkafka",
+          Version.lines(2, 10, 15),
+          Version.latest(2, 14),
+          List.of(Role.PRODUCER, Role.CONSUMER),
+          Set.of(ClientLibrary.Feature.PROPERTIES_SYNTAX),
+          new Catalogue(
+              "librdkafka", LibrdkafkaSettings.ALL, role -> List.of("client/librdkafka/names.txt")),
+          LibrdkafkaLibrary::check,
+          config -> config.get(LibrdkafkaSettings.SECURITY_PROTOCOL),
+          REQUEST_REQUIRED_ACKS,
+          List.of(),
+          new ClientLibrary.GroupTimeouts(SESSION_TIMEOUT_MS, MAX_POLL_INTERVAL_MS),
+          LibrdkafkaLibrary::governing);
+
+  private static final long IDEMPOTENT_IN_FLIGHT_MAX = 5;
+  private static final long LINGER_MAX_MS = 900_000;
+
+  private LibrdkafkaLibrary() {}
+
+  /** The search for a coordinator repeats at fixed intervals, so no setting governs it. */
+  private static List<Setting<?>> governing(WaitReason reason, Role role) {
+    return switch (reason) {
+      case UNANSWERED -> List.of(SOCKET_TIMEOUT_MS);
+      case CONNECTING -> List.of(LibrdkafkaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MS);
+      case RECONNECT_BACKOFF -> List.of(RECONNECT_BACKOFF_MS, RECONNECT_BACKOFF_MAX_MS);
+      case RETRY_BACKOFF ->
+          role == Role.PRODUCER
+              ? List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS)
+              : List.of(LibrdkafkaSettings.FETCH_ERROR_BACKOFF_MS);
+      case REFRESH ->
+          List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS, TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS);
+      case OLD_LEADER -> List.of(TOPIC_METADATA_REFRESH_INTERVAL_MS);
+      case BATCHING -> List.of(QUEUE_BUFFERING_MAX_MS);
+      case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);
+      case DEAD_MEMBER -> List.of(SESSION_TIMEOUT_MS);
+      default -> List.of();
+    };
+  }
+
+  private static void check(ClientProfile profile, ConfigDraft draft) {
+    refresh(draft);
+    SharedRules.warnOfRetryAboveMax(draft, RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS);
+    if (draft.get(RECONNECT_BACKOFF_MAX_MS) < draft.get(RECONNECT_BACKOFF_MS)) {
+      draft.refuse(
+          draft.blame(RECONNECT_BACKOFF_MAX_MS, RECONNECT_BACKOFF_MS),
+          draft.show(RECONNECT_BACKOFF_MAX_MS)
+              + " must be at least "
+              + draft.show(RECONNECT_BACKOFF_MS),
+          "raise reconnect.backoff.max.ms");
+    }
+    if (profile.role() == Role.PRODUCER) {
+      delivery(draft);
+      acknowledgements(draft);
+    } else {
+      group(draft);
+    }
+  }
+
+  private static void refresh(ConfigDraft draft) {
+    long period = draft.get(TOPIC_METADATA_REFRESH_INTERVAL_MS);
+    if (period > 0) {
+      SharedRules.warnOfFrequentRefresh(draft, TOPIC_METADATA_REFRESH_INTERVAL_MS);
+      if (!draft.isExplicit(METADATA_MAX_AGE_MS)) {
+        draft.derive(
+            METADATA_MAX_AGE_MS, 3 * period, "three times topic.metadata.refresh.interval.ms");
+      } else if (draft.get(METADATA_MAX_AGE_MS) < period) {
+        draft.warn(
+            METADATA_MAX_AGE_MS,
+            "is the cache's lifetime in librdkafka, not a refresh period: topics expire before "
+                + draft.show(TOPIC_METADATA_REFRESH_INTERVAL_MS)
+                + " renews them",
+            "set topic.metadata.refresh.interval.ms instead");
+      }
+    }
+    if (!draft.isExplicit(TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS)) {
+      draft.derive(
+          TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS,
+          draft.get(RETRY_BACKOFF_MS),
+          "follows retry.backoff.ms");
+    }
+  }
+
+  private static void delivery(ConfigDraft draft) {
+    long timeout = draft.get(MESSAGE_TIMEOUT_MS);
+    if (!draft.isExplicit(STICKY_PARTITIONING_LINGER_MS)) {
+      draft.derive(
+          STICKY_PARTITIONING_LINGER_MS,
+          Math.min(LINGER_MAX_MS, 2 * draft.get(QUEUE_BUFFERING_MAX_MS)),
+          "twice linger.ms");
+    }
+    if (timeout == 0) {
+      return;
+    }
+    if (timeout <= draft.get(QUEUE_BUFFERING_MAX_MS)) {
+      if (draft.isExplicit(QUEUE_BUFFERING_MAX_MS)) {
+        draft.refuse(
+            draft.blame(MESSAGE_TIMEOUT_MS, QUEUE_BUFFERING_MAX_MS),
+            draft.show(MESSAGE_TIMEOUT_MS) + " must be above " + draft.show(QUEUE_BUFFERING_MAX_MS),
+            "raise the timeout, or lower the linger");
+        return;
+      }
+      draft.derive(QUEUE_BUFFERING_MAX_MS, timeout - 1, "kept below message.timeout.ms");
+    }
+    SharedRules.warnOfExpiryInBackoff(draft, MESSAGE_TIMEOUT_MS, RECONNECT_BACKOFF_MAX_MS);
+  }
+
+  private static void acknowledgements(ConfigDraft draft) {
+    if (draft.get(REQUEST_REQUIRED_ACKS) > 1) {
+      draft.refuse(
+          REQUEST_REQUIRED_ACKS,
+          "brokers refuse every batch with a value above 1",
+          "use all, 1 or 0");
+    }
+    if (!draft.get(ENABLE_IDEMPOTENCE)) {
+      return;
+    }
+    Setting<Long> inFlight = MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION;
+    if (!draft.isExplicit(inFlight)) {
+      draft.derive(inFlight, IDEMPOTENT_IN_FLIGHT_MAX, "the most that idempotence allows");
+    } else if (draft.get(inFlight) > IDEMPOTENT_IN_FLIGHT_MAX) {
+      SharedRules.refuseForIdempotence(draft, inFlight, "at most " + IDEMPOTENT_IN_FLIGHT_MAX);
+    }
+    if (draft.get(MESSAGE_SEND_MAX_RETRIES) == 0) {
+      SharedRules.refuseForIdempotence(draft, MESSAGE_SEND_MAX_RETRIES, "above 0");
+    }
+    if (draft.get(REQUEST_REQUIRED_ACKS) != -1) {
+      SharedRules.refuseForIdempotence(draft, REQUEST_REQUIRED_ACKS, "all");
+    }
+  }
+
+  private static void group(ConfigDraft draft) {
+    SharedRules.checkGroupProtocol(
+        draft, GROUP_PROTOCOL, List.of(SESSION_TIMEOUT_MS, HEARTBEAT_INTERVAL_MS));
+    if (draft.get(MAX_POLL_INTERVAL_MS) < draft.get(SESSION_TIMEOUT_MS)) {
+      draft.refuse(
+          draft.blame(MAX_POLL_INTERVAL_MS, SESSION_TIMEOUT_MS),
+          draft.show(MAX_POLL_INTERVAL_MS) + " must be at least " + draft.show(SESSION_TIMEOUT_MS),
+          "raise max.poll.interval.ms");
+    }
+    if (draft.get(HEARTBEAT_INTERVAL_MS) >= draft.get(SESSION_TIMEOUT_MS)) {
+      draft.warn(
+          draft.blame(HEARTBEAT_INTERVAL_MS, SESSION_TIMEOUT_MS),
+          draft.show(HEARTBEAT_INTERVAL_MS)
+              + " is not below "
+              + draft.show(SESSION_TIMEOUT_MS)
+              + ", so members will be dropped",
+          "a third of the session timeout is usual");
+    }
+  }
+}
