@@ -243,6 +243,6 @@ final class BrokerRig implements ControllerChannel {
 
   private Endpoint endpoint() {
     String name = "app-" + ++peers;
-    return new Endpoint(name, ClientId.NONE, clientHost, world.random(name, "network"));
+    return new Endpoint(name, new ClientId(0, 0), clientHost, world.random(name, "network"));
   }
 }
