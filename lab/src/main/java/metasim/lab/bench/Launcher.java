@@ -31,7 +31,7 @@ record Launcher(Path root, Path out) {
     double megabytes = 0;
     try {
       while (!process.waitFor(SAMPLE_MS, TimeUnit.MILLISECONDS)) {
-        // The launcher runs a short job as a child of its own.
+        // Another checkout's launcher may run the JVM as its child.
         megabytes =
             Stream.concat(Stream.of(process.toHandle()), process.children())
                 .mapToDouble(Launcher::peakMegabytes)
