@@ -12,9 +12,9 @@ import metasim.core.scenario.Scenario;
 import metasim.core.settings.Role;
 
 /**
- * Ends a run that would otherwise hang or exhaust the heap. Work is counted in events and held
- * against what the scenario's size explains, so a large run is not taken for a runaway, and the
- * verdict is the same on every machine. Only the check of memory depends on the heap.
+ * Ends a run that would otherwise hang. Work is counted in events and held against what the
+ * scenario's size explains, so a large run is not taken for a runaway, and the verdict is the same
+ * on every machine.
  */
 final class Watchdog {
   /** Some hours of work, and several times an exact hour at 500,000 records/s. */
@@ -35,8 +35,6 @@ final class Watchdog {
   private static final int IDLE_FETCHES_PER_S = 10;
 
   private static final int EVENTS_BETWEEN_CHECKS = 1 << 16;
-  private static final double HEAP_SHARE_SUSPECT = 0.9;
-  private static final double HEAP_SHARE_MAX = 0.85;
 
   private final Scheduler scheduler;
   private final Allowance storm;
@@ -80,7 +78,6 @@ final class Watchdog {
     long events = scheduler.steps() - checkedSteps;
     if (events >= EVENTS_BETWEEN_CHECKS) {
       checkWork(events, Micros.toSeconds(scheduler.nowUs() - checkedUs));
-      checkMemory();
       checkedSteps = scheduler.steps();
       checkedUs = scheduler.nowUs();
     }
@@ -100,23 +97,6 @@ final class Watchdog {
     if (scheduler.steps() > EVENTS_MAX) {
       throw limit("event limit reached", "simulate fewer clients, a lower rate or a shorter time");
     }
-  }
-
-  /** Stops short of a full heap, where the collector would labour for minutes before giving up. */
-  private void checkMemory() {
-    if (heapShare() > HEAP_SHARE_SUSPECT) {
-      System.gc();
-      if (heapShare() > HEAP_SHARE_MAX) {
-        throw limit(
-            "memory ran out",
-            "run fewer simulations at once, simulate fewer clients or a shorter fault, or give Java more (-Xmx)");
-      }
-    }
-  }
-
-  private static double heapShare() {
-    Runtime runtime = Runtime.getRuntime();
-    return (double) (runtime.totalMemory() - runtime.freeMemory()) / runtime.maxMemory();
   }
 
   private static int countMax(Scenario scenario, FleetSpec fleet) {
