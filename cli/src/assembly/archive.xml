@@ -12,6 +12,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>${project.basedir}/../config/jvm.options</source>
+      <outputDirectory>config</outputDirectory>
+    </file>
+    <file>
       <source>${project.build.directory}/metasim.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>

@@ -12,8 +12,5 @@ final class ExitStatus {
   /** A limit was reached, or output could not be written. */
   static final int CANNOT_FINISH = 3;
 
-  /** For the launcher alone, which starts the command again on a JVM set up for a long job. */
-  static final int HANDED_BACK = 75;
-
   private ExitStatus() {}
 }

@@ -16,8 +16,24 @@ final class MemoryGuard {
 
   private MemoryGuard() {}
 
-  /** Returns once the heap is exhausted, and so most often never. */
-  static void awaitExhaustion() throws InterruptedException {
+  /** Watches from a background thread, which runs the action if the heap is exhausted. */
+  static void start(Runnable onExhaustion) {
+    Thread guard =
+        new Thread(
+            () -> {
+              try {
+                awaitExhaustion();
+                onExhaustion.run();
+              } catch (InterruptedException | OutOfMemoryError | LinkageError e) {
+                // The command goes on unguarded, and reports a full heap itself.
+              }
+            },
+            "memory-guard");
+    guard.setDaemon(true);
+    guard.start();
+  }
+
+  private static void awaitExhaustion() throws InterruptedException {
     // A short command should not pay for loading the management classes.
     Thread.sleep(WINDOW_MS);
     Runtime runtime = Runtime.getRuntime();

@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntSupplier;
 import metasim.core.Simulation;
 import metasim.core.kernel.LimitReachedException;
 import metasim.reports.InvalidResultException;
@@ -65,10 +64,6 @@ public final class Metasim {
   private static final String OUT_OF_MEMORY =
       "out of memory. Run fewer simulations at once (--threads 1), make the scenario smaller, or give Java more (JAVA_OPTS=-Xmx8g).";
 
-  private interface Wait {
-    void await() throws InterruptedException;
-  }
-
   private final Terminal terminal;
   private final Simulator simulator;
 
@@ -80,28 +75,9 @@ public final class Metasim {
   public static void main(String[] args) {
     System.setProperty("java.awt.headless", "true");
     Metasim metasim = new Metasim(Terminal.ofProcess(), Simulation::run);
-    haltAfter(
-        MemoryGuard::awaitExhaustion, () -> metasim.fail(ExitStatus.CANNOT_FINISH, OUT_OF_MEMORY));
-    if (ShortJob.isAssumed()) {
-      haltAfter(ShortJob::awaitLaunchersEnd, () -> ExitStatus.CANNOT_FINISH);
-    }
+    MemoryGuard.start(
+        () -> Runtime.getRuntime().halt(metasim.fail(ExitStatus.CANNOT_FINISH, OUT_OF_MEMORY)));
     System.exit(metasim.execute(args));
-  }
-
-  private static void haltAfter(Wait wait, IntSupplier status) {
-    Thread guard =
-        new Thread(
-            () -> {
-              try {
-                wait.await();
-                Runtime.getRuntime().halt(status.getAsInt());
-              } catch (InterruptedException | OutOfMemoryError | LinkageError e) {
-                // The command goes on unguarded, and reports a full heap itself.
-              }
-            },
-            "guard");
-    guard.setDaemon(true);
-    guard.start();
   }
 
   Terminal terminal() {

@@ -33,9 +33,6 @@ final class RunCommand extends StudyCommand {
 
   @Override
   int study(Subject subject, Seeds seeds) throws IOException {
-    if (ShortJob.isAssumed() && Replication.isLong(subject, seeds)) {
-      return ExitStatus.HANDED_BACK;
-    }
     Replication replication =
         new Replication(
             subject,

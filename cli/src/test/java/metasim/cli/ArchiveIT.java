@@ -8,7 +8,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -47,35 +46,15 @@ class ArchiveIT {
 
   @Test
   void aFleetThatOverfillsTheHeapEndsInAMessage() throws Exception {
-
     ProcessBuilder run = launch("run", "large-fleet", "--no-report").redirectErrorStream(true);
     run.environment().put("JAVA_OPTS", "-Xmx150m");
     Process process = run.start();
 
     assertThat(process.getInputStream())
         .asString(StandardCharsets.UTF_8)
-        .contains("memory")
+        .contains("error: out of memory")
         .doesNotContain("\tat ");
     assertThat(process.waitFor()).isEqualTo(3);
-  }
-
-  @Test
-  void aShortJobDiesWithItsLauncher() throws Exception {
-    Process launcher = launch("run", "refresh-storm", "--runs", "40", "--out", "killed").start();
-    Optional<ProcessHandle> job = Optional.empty();
-    while (job.isEmpty() && launcher.isAlive()) {
-      job =
-          launcher
-              .children()
-              .filter(child -> child.info().command().orElse("").endsWith("java"))
-              .findFirst();
-    }
-    launcher.toHandle().destroyForcibly();
-
-    // Its output stays open for as long as the job lives.
-    assertThat(launcher.getInputStream().readAllBytes()).isEmpty();
-    assertThat(job).isPresent();
-    assertThat(folder.resolve("killed/result.json")).doesNotExist();
   }
 
   @Test

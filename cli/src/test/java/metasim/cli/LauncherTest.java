@@ -24,11 +24,13 @@ class LauncherTest {
   @TempDir Path folder;
   private Path checkout;
   private Path source;
+  private String javaOptions = "-Xmx1g -XX:+UseG1GC";
 
   @BeforeEach
   void makeCheckout() throws IOException {
     checkout = folder.resolve("my checkout");
-    source = Files.createDirectories(checkout.resolve("cli/src/main")).resolve("Source.java");
+    source =
+        Files.createDirectories(checkout.resolve("any-module/src/main")).resolve("Source.java");
     Files.createFile(source);
     Files.createFile(checkout.resolve("pom.xml"));
     Files.copy(
@@ -60,22 +62,32 @@ class LauncherTest {
   }
 
   @Test
-  void aRunThatIsHandedBackStartsAgainWithTheOptimisingCompiler() throws Exception {
-    tool("java", "case \"$*\" in *metasim.launcher*) exit 75;; esac; printf '<%s>' \"$@\"");
-    assertThat(output(start("run", "long.yaml")))
-        .doesNotContain("TieredStopAtLevel")
-        .endsWith("<run><long.yaml>");
+  void aHeapSizeOfTheUsersReplacesTheLaunchers() throws Exception {
+    javaOptions = "";
+    assertThat(output(start("list"))).contains("ParallelGC", "-Xmn", "InitialRAMPercentage");
+
+    javaOptions = "-Xmx100m";
+    assertThat(output(start("list")))
+        .contains("ParallelGC")
+        .doesNotContain("-Xmn", "InitialRAMPercentage");
   }
 
   @Test
-  void aScenarioFromAPipeIsReadOnlyOnce() throws Exception {
-    assertThat(output(start("run", "/dev/stdin"))).doesNotContain("metasim.launcher");
+  void itBecomesTheJvmSoThatSignalsAndTheExitStatusNeedNoRelay() throws Exception {
+    tool("java", "echo $$; exit 2");
+    Process launcher = start("run", "wrong.yaml");
+    assertThat(launcher.getInputStream()).hasContent(Long.toString(launcher.pid()));
+    assertThat(launcher.waitFor()).isEqualTo(2);
   }
 
   @Test
-  void aShortRunKeepsItsExitStatus() throws Exception {
-    tool("java", "exit 2");
-    assertThat(start("run", "wrong.yaml").waitFor()).isEqualTo(2);
+  void itTakesOverTheLockOfABuildThatWasKilled() throws Exception {
+    Process dead = new ProcessBuilder("true").start();
+    dead.waitFor();
+    Path home = Files.createDirectories(checkout.resolve("cli/target/launcher"));
+    Files.createSymbolicLink(home.resolve("lock"), Path.of(Long.toString(dead.pid())));
+
+    assertThat(output(start("list"))).endsWith("<list>");
   }
 
   @Test
@@ -99,7 +111,7 @@ class LauncherTest {
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
     builder.environment().put("JAVA_HOME", folder.toString());
-    builder.environment().put("JAVA_OPTS", "-Xmx1g -XX:+UseG1GC");
+    builder.environment().put("JAVA_OPTS", javaOptions);
     return builder.start();
   }
 

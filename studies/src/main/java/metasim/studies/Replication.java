@@ -34,13 +34,6 @@ public record Replication(
   /** A run of fewer records and client-seconds than this takes about a second at most. */
   private static final double SHORT_RUN_WORK = 300_000;
 
-  /** From about this much on, a JVM earns back the time that it spends on optimising. */
-  private static final double LONG_STUDY_WORK = 1_500_000;
-
-  public static boolean isLong(Subject subject, Seeds seeds) {
-    return work(subject.base().scenario()) * seeds.count() > LONG_STUDY_WORK;
-  }
-
   public StudyResult run(Runner runner) {
     return run(runner, draft -> {});
   }

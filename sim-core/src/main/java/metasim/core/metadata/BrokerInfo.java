@@ -1,6 +1,5 @@
 package metasim.core.metadata;
 
-
 /**
  * A broker and its advertised address.
  *

@@ -1,6 +1,5 @@
 package metasim.core.cluster.broker;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
