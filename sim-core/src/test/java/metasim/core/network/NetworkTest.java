@@ -1,0 +1,232 @@
+package metasim.core.network;
+
+import org.junit.jupiter.api.BeforeEach;
+
+/** One client host and one server host, 1 ms apart. The server accepts and takes notes. */
+class NetworkTest implements Server, Connection.Listener {
+  private static final ResponseHeader HEADER = new ResponseHeader(0, 0);
+
+  private final Scheduler scheduler = new Scheduler();
+  private final List<String> seen = new ArrayList<>();
+  private Network network;
+  private Host client;
+  private Host server;
+  private boolean backlogFull;
+
+  @BeforeEach
+  void setUp() {
+    wire(Delay.constantMs(1));
+  }
+
+  @Test
+  void connectingTakesOneRoundTrip() {
+    connect();
+
+    assertThat(runMs(10)).containsExactly("1 SYN", "2 connected");
+  }
+
+  @Test
+  void closedPortRefusesAfterOneRoundTrip() {
+    server.listen(null);
+    connect();
+
+    assertThat(runMs(10)).containsExactly("2 lost");
+  }
+
+  @Test
+  void droppedSynIsSentAgainAfterOneThenTwoSeconds() {
+    backlogFull = true;
+    connect();
+    assertThat(runMs(2_000)).containsExactly("1 SYN", "1002 SYN");
+
+    backlogFull = false;
+    assertThat(runMs(2_000)).containsExactly("3003 SYN", "3004 connected");
+  }
+
+  @Test
+  void vanishedHostIsSilentUntilItIsBack() {
+    network.setVanished(server, true);
+    connect();
+    assertThat(runMs(5_000)).isEmpty();
+
+    network.setVanished(server, false);
+    assertThat(runMs(5_000)).containsExactly("7001 SYN", "7002 connected");
+  }
+
+  @Test
+  void secondRequestIsReadOnlyWhenTheServerResumesReading() {
+    Connection connection = warm();
+    connection.send(Handshake.TLS);
+    connection.send(Handshake.API_VERSIONS);
+    assertThat(runMs(10)).containsExactly("1 request TLS");
+
+    connection.resumeReading(5 * Micros.MILLISECOND);
+    assertThat(runMs(10)).containsExactly("15 request API_VERSIONS");
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void responsesKeepTheirOrderWhateverTheirDelays(long seed) {
+    wire(Delay.uniformMs(1, 50));
+    Connection connection = network.connectWarm(endpoint(seed), server.address(), this);
+    for (Handshake response : Handshake.values()) {
+      connection.reply(response, HEADER, 0);
+    }
+
+    assertThat(runMs(100))
+        .extracting(line -> Handshake.valueOf(line.substring(line.lastIndexOf(' ') + 1)))
+        .containsExactly(Handshake.values());
+  }
+
+  @Test
+  void whatIsSentOverACutArrivesWhenItHeals() {
+    LinkFault cut = LinkFault.cut(List.of(server), List.of());
+    network.add(cut);
+    warm().send(Handshake.TLS);
+    assertThat(runMs(100)).isEmpty();
+
+    network.heal(cut);
+    assertThat(runMs(1)).containsExactly("100 request TLS");
+  }
+
+  @Test
+  void cutBetweenTwoSidesLeavesOthersConnected() {
+    Host third = network.newHost("third");
+    network.add(LinkFault.cut(List.of(client), List.of(server)));
+
+    assertThat(network.isReachable(server, client)).isFalse();
+    assertThat(network.isReachable(client, third)).isTrue();
+    assertThat(network.isReachable(third, server)).isTrue();
+  }
+
+  @Test
+  void slowLinksAddUpInBothDirections() {
+    network.add(LinkFault.slow(List.of(client), List.of(), 10 * Micros.MILLISECOND));
+    network.add(LinkFault.slow(List.of(server), List.of(), 5 * Micros.MILLISECOND));
+    connect();
+
+    assertThat(runMs(100)).containsExactly("16 SYN", "32 connected");
+  }
+
+  @Test
+  void clientHearsNothingAfterClosing() {
+    Connection connection = warm();
+    connection.reply(Handshake.TLS, HEADER, 0);
+    connection.close();
+
+    assertThat(runMs(10)).containsExactly("1 closed");
+  }
+
+  @Test
+  void resetDropsUnreadRequestsAndTellsTheClientOnce() {
+    Connection connection = warm();
+    connection.send(Handshake.TLS);
+    connection.reset();
+    connection.reset();
+
+    assertThat(runMs(10)).containsExactly("1 lost");
+  }
+
+  @Test
+  void serverMessageIsResentAcrossACutWhileItIsWanted() {
+    network.add(LinkFault.cut(List.of(server), List.of()));
+    RandomStream jitter = new RandomStream(1);
+    network.transmit(client, server, jitter, () -> note("sent once"));
+    network.transmitWhile(() -> true, client, server, jitter, () -> note("wanted"));
+    network.transmitWhile(() -> scheduler.nowUs() == 0, client, server, jitter, () -> note("given up"));
+    runMs(300);
+    network.healAll();
+
+    assertThat(runMs(5_000)).containsExactly("601 wanted");
+  }
+
+  @Test
+  void dnsGivesTheOldAddressUntilItsTtlIsOver() {
+    Address replacement = network.newHost("replacement").address();
+    network.dns().point(1, server.address());
+    network.dns().point(1, replacement);
+
+    runMs(29_999);
+    assertThat(network.dns().resolve(1)).isSameAs(server.address());
+    runMs(2);
+    assertThat(network.dns().resolve(1)).isSameAs(replacement);
+  }
+
+  private void wire(Delay delay) {
+    network = new Network(scheduler, Model.DEFAULT.with(NetworkModel.DELAY, delay));
+    client = network.newHost("client");
+    server = network.newHost("server");
+    server.listen(this);
+  }
+
+  private Endpoint endpoint(long seed) {
+    return new Endpoint("client", Endpoint.NO_FLEET, client, new RandomStream(seed));
+  }
+
+  private void connect() {
+    network.connect(endpoint(1), server.address(), this);
+  }
+
+  private Connection warm() {
+    return network.connectWarm(endpoint(1), server.address(), this);
+  }
+
+  /** Returns what happened since the last call, each with its time in milliseconds. */
+  private List<String> runMs(long millis) {
+    long endUs = scheduler.nowUs() + millis * Micros.MILLISECOND;
+    scheduler.at(endUs, () -> {});
+    boolean ran = true;
+    while (ran) {
+      ran = scheduler.step(endUs + 1);
+    }
+    List<String> happened = List.copyOf(seen);
+    seen.clear();
+    return happened;
+  }
+
+  private void note(String what) {
+    seen.add(scheduler.nowUs() / Micros.MILLISECOND + " " + what);
+  }
+
+  @Override
+  public boolean offer(Connection connection) {
+    note("SYN");
+    return !backlogFull;
+  }
+
+  @Override
+  public void adopt(Connection connection) {}
+
+  @Override
+  public boolean adoptLatent(Consumer<Address> make) {
+    return false;
+  }
+
+  @Override
+  public void noteIdleSince(long timeUs) {}
+
+  @Override
+  public void onRequest(Connection connection, Request request) {
+    note("request " + request);
+  }
+
+  @Override
+  public void onClosed(Connection connection) {
+    note("closed");
+  }
+
+  @Override
+  public void onConnected() {
+    note("connected");
+  }
+
+  @Override
+  public void onResponse(Response response, ResponseHeader header) {
+    note("response " + response);
+  }
+
+  @Override
+  public void onLost() {
+    note("lost");
+  }
+}
