@@ -1,24 +1,23 @@
 package metasim.core.cluster;
 
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import metasim.core.cluster.broker.Broker;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.CommittedState;
-import metasim.core.cluster.node.Node;
 import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
 import org.jspecify.annotations.Nullable;
 
 /** Committed history never forks, and each broker's cache moves only forwards along it. */
 final class CachesFollowTheLog implements Invariant {
-  private final List<Node> brokers;
+  private final Collection<Broker> brokers;
   private final Map<Long, ClusterImage> committed = new HashMap<>();
   private final Map<Broker, ClusterImage> lastSeen = new HashMap<>();
   private @Nullable ClusterImage fork;
 
-  CachesFollowTheLog(CommittedState committed, List<Node> brokers) {
+  CachesFollowTheLog(CommittedState committed, Collection<Broker> brokers) {
     this.brokers = brokers;
     onCommit(committed.latest());
     committed.watch(this::onCommit);
@@ -36,22 +35,20 @@ final class CachesFollowTheLog implements Invariant {
     if (fork != null) {
       throw new IllegalStateException("two images were committed as version " + fork.version());
     }
-    for (Node node : brokers) {
-      node.process().broker().ifPresent(broker -> check(node, broker));
-    }
+    brokers.forEach(this::check);
   }
 
-  private void check(Node node, Broker broker) {
+  private void check(Broker broker) {
     ClusterImage cache = broker.cache();
     ClusterImage before = lastSeen.getOrDefault(broker, ClusterImage.EMPTY);
     if (cache == before) {
       return;
     }
     if (committed.get(cache.version()) != cache) {
-      throw new IllegalStateException(node.name() + " shows an image that was never committed");
+      throw new IllegalStateException(broker.info() + " shows an image that was never committed");
     }
     if (cache.version() < before.version()) {
-      throw new IllegalStateException(node.name() + " went back to version " + cache.version());
+      throw new IllegalStateException(broker.info() + " went back to version " + cache.version());
     }
     lastSeen.put(broker, cache);
   }

@@ -17,9 +17,9 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.world.World;
 
-/** Controllers and brokers, running and settled from time 0. */
+/** The controllers and brokers of one run. They start warm, as if they had long been running. */
 public final class Cluster {
-  private final ClusterContext site;
+  private final ClusterContext context;
   private final ControlPlane controlPlane;
 
   public Cluster(World world) {
@@ -32,13 +32,13 @@ public final class Cluster {
     ClusterState initial = ClusterState.initial(image);
     CommittedState committed = new CommittedState(world.events(), world.probe(), initial);
 
-    this.site =
+    this.context =
         new ClusterContext(
             world, brokers, new DataPlane(world), committed, new AdminQueue(committed));
     this.controlPlane =
-        switch (site.spec().profile().mode()) {
-          case KRAFT -> new Kraft(site);
-          case ZOOKEEPER -> new Zookeeper(site);
+        switch (context.spec().profile().mode()) {
+          case KRAFT -> new Kraft(context);
+          case ZOOKEEPER -> new Zookeeper(context);
         };
     controlPlane
         .activeController()
@@ -46,11 +46,11 @@ public final class Cluster {
   }
 
   public DataPlane dataPlane() {
-    return site.dataPlane();
+    return context.dataPlane();
   }
 
   public ClusterContext context() {
-    return site;
+    return context;
   }
 
   public ControlPlane controlPlane() {
@@ -59,16 +59,16 @@ public final class Cluster {
 
   /** The run is over. Records that were deleted with their topic are not pending. */
   public void finish() {
-    site.dataPlane().dropDeletedLogs(site.committed().state().image());
+    context.dataPlane().dropDeletedLogs(context.committed().state().image());
   }
 
   public ClusterHealth health() {
-    if (site.world().network().hasFaults() || !site.dataPlane().isIdle()) {
+    if (context.world().network().hasFaults() || !context.dataPlane().isIdle()) {
       return ClusterHealth.NONE;
     }
-    ClusterState state = site.committed().state();
-    boolean full = site.dataPlane().isFlowing();
-    for (Node broker : site.brokers()) {
+    ClusterState state = context.committed().state();
+    boolean full = context.dataPlane().isFlowing();
+    for (Node broker : context.brokers()) {
       if (state.isLive(broker.id())) {
         if (broker.host().isListening() && !broker.process().isCaughtUp()) {
           return ClusterHealth.NONE;
@@ -79,12 +79,15 @@ public final class Cluster {
     return full ? ClusterHealth.FULL : ClusterHealth.PARTIAL;
   }
 
-  /** Call it once, before the first event. They keep a history, so a normal run goes without. */
+  /**
+   * The invariants to check after each event. Call it before the first event. They record a
+   * history, so only tests use them.
+   */
   public List<Invariant> invariants() {
-    List<Invariant> invariants = new ArrayList<>(site.dataPlane().invariants());
+    List<Invariant> invariants = new ArrayList<>(context.dataPlane().invariants());
     invariants.add(new OneControllerPerEpoch(controlPlane::claims));
-    invariants.add(new LeaderEpochsOnlyRise(site.committed()));
-    invariants.add(new CachesFollowTheLog(site.committed(), site.brokers()));
+    invariants.add(new LeaderEpochsOnlyRise(context.committed()));
+    invariants.add(new CachesFollowTheLog(context.committed(), context.dataPlane().brokers()));
     return invariants;
   }
 }

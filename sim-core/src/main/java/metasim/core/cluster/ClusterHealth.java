@@ -1,9 +1,6 @@
 package metasim.core.cluster;
 
-/**
- * How normally clients are served right now. Whatever could make it worse is first reported as a
- * commit or a milestone.
- */
+/** How normally clients are served right now. Fast-forward uses it to decide who may skip. */
 public enum ClusterHealth {
   /** Some broker that runs is behind, slow or busy, or a link is at fault. */
   NONE,

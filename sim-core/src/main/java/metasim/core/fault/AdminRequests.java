@@ -36,7 +36,7 @@ final class AdminRequests {
       return "";
     }
     ClusterState state = cluster.committed().state();
-    MetadataDelta trial = cluster.draft(state);
+    MetadataDelta trial = cluster.newDelta(state);
     cluster.admin().carryOut(trial, action);
     return trial.build().image() == state.image() ? " (no effect)" : "";
   }

@@ -49,7 +49,11 @@ final class NodeFaults {
     } else if (action instanceof NodeAction.Replace replace) {
       announce("replace", action).forEach(node -> replace(node, replace.startup()));
     } else if (action instanceof NodeAction.Pause pause) {
-      endAfter(pause.length(), "resume", announce("pause", action, isDown), this::pause);
+      endAfter(
+          pause.length(),
+          "resume",
+          announce("pause", action, isDown),
+          node -> node.process().pause());
     } else if (action instanceof NodeAction.Slow slow) {
       endAfter(
           slow.length(),
@@ -138,15 +142,6 @@ final class NodeFaults {
       Incarnation process = node.spawn();
       process.lifetime().after(Micros.of(startup), () -> process.run(controlPlane.start(process)));
     }
-  }
-
-  private Runnable pause(Node node) {
-    Runnable resume = node.process().pause();
-    cluster.dataPlane().livenessChanged();
-    return () -> {
-      resume.run();
-      cluster.dataPlane().livenessChanged();
-    };
   }
 
   private void delayApply(List<Node> brokers, NodeAction.DelayApply delay) {

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One TCP connection from a client to a broker, with both of its ends.
  *
- * <p>Once a request is read, nothing more is until the server says so, as Kafka's SocketServer
- * mutes a channel. Later requests lie in the socket buffer, where no broker metric sees them.
+ * <p>After reading a request, the server reads no other until it calls {@link #resumeReading}, as
+ * Kafka's SocketServer mutes a channel. Later requests wait in the socket buffer, where no broker
+ * metric sees them.
  */
 public final class Connection {
   private static final long SYN_TIMEOUT_US = Micros.SECOND;
@@ -30,7 +31,8 @@ public final class Connection {
     void onLost();
   }
 
-  // Classes and no lambdas: until the JVM has optimised their caller, those are slow to make.
+  // These are classes, not lambdas: a lambda is slow to create until the JIT has compiled its
+  // caller, and every request makes two.
   private final class RequestArrival implements Runnable {
     private final Request request;
 
@@ -131,12 +133,15 @@ public final class Connection {
     return Math.max(lastToServerUs, lastToClientUs);
   }
 
-  /** Counts as traffic, for requests that are skipped and not simulated. */
+  /**
+   * Counts as traffic, so that a connection is not closed as idle while fast-forward skips its
+   * requests.
+   */
   public void touch() {
     lastToServerUs = Math.max(lastToServerUs, network.nowUs());
   }
 
-  /** At time 0: says for how long a settled connection has carried nothing. */
+  /** For a warm start: records how long the connection had been idle at time 0. */
   public void backdate(long idleUs) {
     lastToServerUs = -idleUs;
     lastToClientUs = -idleUs;

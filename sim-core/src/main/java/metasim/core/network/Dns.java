@@ -18,7 +18,10 @@ public final class Dns {
     this.ttlUs = ttlUs;
   }
 
-  /** A name that was in use goes on giving the old address until the cached answers expire. */
+  /**
+   * Points the broker's name at an address. If it had another, clients get the old one until the
+   * TTL is over.
+   */
   public void point(int brokerId, Address address) {
     if (addresses.putIfAbsent(brokerId, address) != null) {
       clock.after(ttlUs, () -> addresses.put(brokerId, address));

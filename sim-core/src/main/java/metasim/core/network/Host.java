@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import metasim.core.metadata.Address;
 import org.jspecify.annotations.Nullable;
 
-/** A machine with an address. A whole fleet stands on one. */
+/** A machine with an address. All clients of a fleet share one. */
 public final class Host {
   private final String name;
   private final Address address;

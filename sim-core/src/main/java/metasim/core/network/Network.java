@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import metasim.core.kernel.Clock;
+import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Sampler;
 import metasim.core.metadata.Address;
@@ -17,6 +19,9 @@ import metasim.core.model.NetworkModel;
  */
 public final class Network {
   private record Held(Host from, Host to, Runnable arrival) {}
+
+  private static final long RESEND_US = 200 * Micros.MILLISECOND;
+  private static final long RESEND_US_MAX = 8 * RESEND_US;
 
   private final Clock clock;
   private final Sampler delay;
@@ -67,6 +72,30 @@ public final class Network {
     }
   }
 
+  /**
+   * Sends one message between servers. While the link is cut, it is sent again as TCP does, for as
+   * long as the sender still wants that.
+   */
+  public void transmitWhile(
+      BooleanSupplier wanted, Host from, Host to, RandomStream jitter, Runnable arrival) {
+    whenReachable(wanted, from, to, RESEND_US, () -> transmit(from, to, jitter, arrival));
+  }
+
+  private void whenReachable(
+      BooleanSupplier wanted, Host from, Host to, long resendUs, Runnable send) {
+    if (isReachable(from, to)) {
+      send.run();
+    } else if (wanted.getAsBoolean()) {
+      clock.after(
+          resendUs,
+          () -> {
+            if (wanted.getAsBoolean()) {
+              whenReachable(wanted, from, to, Math.min(2 * resendUs, RESEND_US_MAX), send);
+            }
+          });
+    }
+  }
+
   public boolean isReachable(Host from, Host to) {
     if (from.vanished || to.vanished) {
       return false;
@@ -114,14 +143,18 @@ public final class Network {
   }
 
   /**
-   * Takes the host off the network, or puts it back. Its resets, too, arrive only once it is back.
+   * Takes the host off the network, or puts it back. While it is off, peers do not even get the TCP
+   * resets of its dead process.
    */
   public void setVanished(Host host, boolean vanished) {
     host.vanished = vanished;
     linksChanged();
   }
 
-  /** For what stands in for a steady stream of messages, and so must hear when links change. */
+  /**
+   * Calls the listener when a link is cut, slowed or healed. Replication needs that, because it
+   * sends no messages while followers keep up.
+   */
   public void watch(Runnable onLinksChanged) {
     watchers.add(onLinksChanged);
   }
@@ -138,7 +171,8 @@ public final class Network {
     if (isReachable(from, to)) {
       clock.at(arrivalUs, arrival);
     } else {
-      // Held only from its due time, so that it cannot overtake what is still on its way.
+      // Hold the message only once it is due. Otherwise a heal could deliver it ahead of earlier
+      // messages that are still on their way.
       clock.at(arrivalUs, () -> arriveOrHold(new Held(from, to, arrival)));
     }
   }

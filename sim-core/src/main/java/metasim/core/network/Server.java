@@ -20,14 +20,15 @@ public interface Server {
   void adopt(Connection connection);
 
   /**
-   * The same for a connection that its client makes only when it is needed, since a large fleet
-   * never uses most of its millions. The server calls {@code make} before it stops.
+   * Like {@link #adopt}, but the connection object is created only when it is first used. A large
+   * fleet never uses most of its millions of connections, so this saves memory. The server calls
+   * {@code make} before it stops, so that the client sees the connection reset.
    *
-   * @return false if the server has to count each connection
+   * @return false if the server limits connections, and so needs the object now
    */
   boolean adoptLatent(Consumer<Address> make);
 
-  /** An adopted connection has carried nothing since then. */
+  /** An adopted connection has been idle since that time, so it may be closed early in the run. */
   void noteIdleSince(long timeUs);
 
   /** Nothing more is read from the connection until {@link Connection#resumeReading}. */

@@ -32,7 +32,7 @@ public final class Assignment {
     }
     Assignment assignment = new Assignment(new HashMap<>(), new LinkedHashMap<>());
     subscribers.forEach(
-        (topic, ids) -> assignment.deal(topic, partitionCount.applyAsInt(topic), ids));
+        (topic, ids) -> assignment.assignRanges(topic, partitionCount.applyAsInt(topic), ids));
     return assignment;
   }
 
@@ -45,13 +45,13 @@ public final class Assignment {
     return List.copyOf(partitionCounts.keySet());
   }
 
-  /** Whether each topic still has as many partitions as were dealt. */
+  /** Whether each topic still has as many partitions as when the assignment was made. */
   public boolean fits(ToIntFunction<Topic> partitionCount) {
     return partitionCounts.entrySet().stream()
-        .allMatch(dealt -> partitionCount.applyAsInt(dealt.getKey()) == dealt.getValue());
+        .allMatch(assigned -> partitionCount.applyAsInt(assigned.getKey()) == assigned.getValue());
   }
 
-  private void deal(Topic topic, int partitions, List<String> memberIds) {
+  private void assignRanges(Topic topic, int partitions, List<String> memberIds) {
     partitionCounts.put(topic, partitions);
     int next = 0;
     for (int rank = 0; next < partitions; rank++) {

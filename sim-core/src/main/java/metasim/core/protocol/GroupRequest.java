@@ -28,7 +28,10 @@ public sealed interface GroupRequest extends Request {
     }
   }
 
-  /** Held until all members have sent one, or the longest rebalance timeout is over. */
+  /**
+   * The coordinator responds once all members have joined, or the longest rebalance timeout is
+   * over.
+   */
   record Join(String group, Subscription member, long sessionTimeoutUs, long rebalanceTimeoutUs)
       implements GroupRequest {
     /** With the fleet's timeouts. */
@@ -49,7 +52,10 @@ public sealed interface GroupRequest extends Request {
     }
   }
 
-  /** Held until the leader's has been stored. Only that one has an {@code assignment}. */
+  /**
+   * The coordinator responds once it has stored the assignment, which only the group leader's
+   * request carries.
+   */
   record Sync(String group, String memberId, int generation, Assignment assignment)
       implements GroupRequest {
     @Override

@@ -2,6 +2,6 @@ package metasim.core.protocol;
 
 import java.util.List;
 
-/** Each partition has either its high watermark or a refusal. */
+/** Each partition has either its high watermark or an error. */
 public record OffsetsResponse(List<PartitionOffset> offsets, List<PartitionError> refusals)
     implements Response {}

@@ -17,6 +17,6 @@ public record PartitionError(TopicPartition partition, ErrorCode error, @Nullabl
     return null;
   }
 
-  /** KIP-951: the leader as the refusing broker knows it, which may be out of date too. */
+  /** KIP-951: the leader as the responding broker knows it, which may be out of date too. */
   public record LeaderHint(BrokerInfo leader, int leaderEpoch) {}
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import metasim.core.metadata.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Every partition that is not refused was written. */
+/** Every partition without an error was written. */
 public record ProduceResponse(List<PartitionError> refusals) implements Response {
   public static final ProduceResponse SUCCESS = new ProduceResponse(List.of());
 

@@ -48,7 +48,10 @@ public class RecordBatch {
     return record == 0 ? firstDueUs : laterDueUs[record - 1];
   }
 
-  /** Returns false if a log has it already, so that a retried record is not consumed twice. */
+  /**
+   * Notes that the batch is in a log. Returns false if it already was, so that a retried record is
+   * not counted as consumed twice.
+   */
   public final boolean markLogged() {
     boolean first = !logged;
     logged = true;

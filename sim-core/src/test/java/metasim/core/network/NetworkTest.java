@@ -1,6 +1,26 @@
 package metasim.core.network;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import metasim.core.event.ClientId;
+import metasim.core.kernel.Delay;
+import metasim.core.kernel.Micros;
+import metasim.core.kernel.RandomStream;
+import metasim.core.kernel.Scheduler;
+import metasim.core.metadata.Address;
+import metasim.core.model.Model;
+import metasim.core.model.NetworkModel;
+import metasim.core.protocol.Handshake;
+import metasim.core.protocol.Request;
+import metasim.core.protocol.Response;
+import metasim.core.protocol.ResponseHeader;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One client host and one server host, 1 ms apart. The server accepts and takes notes. */
 class NetworkTest implements Server, Connection.Listener {
@@ -133,7 +153,8 @@ class NetworkTest implements Server, Connection.Listener {
     RandomStream jitter = new RandomStream(1);
     network.transmit(client, server, jitter, () -> note("sent once"));
     network.transmitWhile(() -> true, client, server, jitter, () -> note("wanted"));
-    network.transmitWhile(() -> scheduler.nowUs() == 0, client, server, jitter, () -> note("given up"));
+    network.transmitWhile(
+        () -> scheduler.nowUs() == 0, client, server, jitter, () -> note("given up"));
     runMs(300);
     network.healAll();
 
@@ -160,7 +181,7 @@ class NetworkTest implements Server, Connection.Listener {
   }
 
   private Endpoint endpoint(long seed) {
-    return new Endpoint("client", Endpoint.NO_FLEET, client, new RandomStream(seed));
+    return new Endpoint("client", ClientId.NONE, client, new RandomStream(seed));
   }
 
   private void connect() {

@@ -1,5 +1,11 @@
 package metasim.core.protocol;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import metasim.core.metadata.Topic;
+import org.junit.jupiter.api.Test;
+
 /** Checks the rules of Kafka's RangeAssignor. */
 class AssignmentTest {
   private static final Topic ORDERS = new Topic(0, "orders");
@@ -7,7 +13,9 @@ class AssignmentTest {
 
   @Test
   void firstMemberGetsTheExtraPartitionOfEveryTopic() {
-    Assignment assignment = Assignment.range(List.of(member("a", ORDERS, REFUNDS), member("b", ORDERS, REFUNDS)), topic -> 3);
+    Assignment assignment =
+        Assignment.range(
+            List.of(member("a", ORDERS, REFUNDS), member("b", ORDERS, REFUNDS)), topic -> 3);
 
     assertThat(assignment.of("a")).hasToString("[orders-0, orders-1, refunds-0, refunds-1]");
     assertThat(assignment.of("b")).hasToString("[orders-2, refunds-2]");
@@ -15,7 +23,8 @@ class AssignmentTest {
 
   @Test
   void topicIsSharedOnlyAmongItsSubscribers() {
-    Assignment assignment = Assignment.range(List.of(member("a", ORDERS), member("b", ORDERS, REFUNDS)), topic -> 2);
+    Assignment assignment =
+        Assignment.range(List.of(member("a", ORDERS), member("b", ORDERS, REFUNDS)), topic -> 2);
 
     assertThat(assignment.of("a")).hasToString("[orders-0]");
     assertThat(assignment.of("b")).hasToString("[orders-1, refunds-0, refunds-1]");
@@ -23,7 +32,8 @@ class AssignmentTest {
 
   @Test
   void surplusMemberGetsNothing() {
-    Assignment assignment = Assignment.range(List.of(member("a", ORDERS), member("b", ORDERS)), topic -> 1);
+    Assignment assignment =
+        Assignment.range(List.of(member("a", ORDERS), member("b", ORDERS)), topic -> 1);
 
     assertThat(assignment.of("a")).hasSize(1);
     assertThat(assignment.of("b")).isEmpty();

@@ -1,16 +1,27 @@
 package metasim.core.protocol;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import metasim.core.metadata.Topic;
+import metasim.core.metadata.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class MessagesTest {
   private static final Topic TOPIC = new Topic(0, "orders");
   private static final TopicPartition PARTITION = new TopicPartition(TOPIC, 0);
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {
-    "PLAINTEXT | [API_VERSIONS]",
-    "SSL | [TLS, API_VERSIONS]",
-    "SASL_PLAINTEXT | [SASL_MECHANISM, SASL_AUTHENTICATE, API_VERSIONS]",
-    "SASL_SSL | [TLS, SASL_MECHANISM, SASL_AUTHENTICATE, API_VERSIONS]"
-  })
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "PLAINTEXT | [API_VERSIONS]",
+        "SSL | [TLS, API_VERSIONS]",
+        "SASL_PLAINTEXT | [SASL_MECHANISM, SASL_AUTHENTICATE, API_VERSIONS]",
+        "SASL_SSL | [TLS, SASL_MECHANISM, SASL_AUTHENTICATE, API_VERSIONS]"
+      })
   void securityProtocolDecidesTheOpeningRoundTrips(String protocol, String steps) {
     assertThat(Handshake.opening(protocol)).hasToString(steps);
   }

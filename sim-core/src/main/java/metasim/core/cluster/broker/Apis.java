@@ -26,14 +26,13 @@ final class Apis implements RequestHandler {
       BrokerProcess process,
       ReplicaManager replicas,
       GroupCoordinator groups,
-      ControllerChannel controller,
       Responder responder) {
-    PartitionErrors refusals = new PartitionErrors(process, replicas);
+
     this.responder = responder;
     this.groups = groups;
-    this.metadata = new MetadataApi(process, responder, controller);
-    this.produce = new ProduceApi(process, replicas, refusals, responder);
-    this.fetch = new FetchApi(process, replicas, refusals, responder);
+    this.metadata = new MetadataApi(process, responder);
+    this.produce = new ProduceApi(process, replicas, responder);
+    this.fetch = new FetchApi(process, replicas, responder);
   }
 
   @Override

@@ -8,32 +8,37 @@ import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.cluster.broker.replica.Replication;
 import metasim.core.cluster.broker.replica.RoleChanger;
 import metasim.core.cluster.broker.socket.SocketServer;
+import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 
 /** The data plane of one broker process, from its start to its end. */
 public final class Broker {
+  /**
+   * STARTING to SERVING: the control plane opens the client port. Either to STOPPED: the process
+   * ends.
+   */
+  private enum State {
+    STARTING,
+    SERVING,
+    STOPPED
+  }
+
   private final BrokerProcess process;
-  private final Replication replication;
   private final ReplicaManager replicas;
   private final RoleChanger roles;
   private final GroupCoordinator groups;
   private final SocketServer server;
-  private boolean stopped;
+  private State state = State.STARTING;
 
-  Broker(
-      BrokerProcess process,
-      Replication replication,
-      GroupStore store,
-      ControllerChannel controller) {
+  Broker(BrokerProcess process, Replication replication, GroupStore store) {
     this.process = process;
-    this.replication = replication;
-    this.replicas = new ReplicaManager(process, replication, controller);
+
+    this.replicas = new ReplicaManager(process, replication);
     this.roles = new RoleChanger(process, replicas);
     this.groups = new GroupCoordinator(process, replicas, store);
     this.server =
-        new SocketServer(
-            process, responder -> new Apis(process, replicas, groups, controller, responder));
+        new SocketServer(process, responder -> new Apis(process, replicas, groups, responder));
   }
 
   /** At time 0: the broker has been serving this image for long, and its ISRs are in sync. */
@@ -43,7 +48,16 @@ public final class Broker {
     openPort();
   }
 
+  public BrokerInfo info() {
+    return process.info();
+  }
+
+  public boolean isServing() {
+    return state == State.SERVING;
+  }
+
   public void openPort() {
+    state = State.SERVING;
     server.open();
     replicas.open();
   }
@@ -71,43 +85,35 @@ public final class Broker {
     replicas.beginShutdown();
   }
 
-  /** All work takes {@code factor} times as long from now on. */
-  public void setSlowdown(double factor) {
-    process.setSlowdown(factor);
-    replication.reviewLinks();
-  }
-
   /** The process has ended: its port closes and its connections are reset. */
   public void stop() {
-    if (!stopped) {
-      stopped = true;
+    boolean wasServing = isServing();
+    state = State.STOPPED;
+    if (wasServing) {
       server.stop();
-      replicas.stop();
     }
+    replicas.stop();
   }
 
   boolean isIdle() {
-    return stopped
-        || (roles.isIdle()
-            && process.warmUpLeftUs() == 0
-            && server.isSteady()
-            && groups.isSteady());
+    return state == State.STOPPED
+        || (roles.isIdle() && process.warmUpLeftUs() == 0 && server.isIdle() && groups.isStable());
   }
 
   boolean isFlowing() {
-    return stopped || replicas.isSteady();
+    return state == State.STOPPED || replicas.isFlowing();
   }
 
   boolean takesWritesAtOnce(TopicPartition partition) {
-    LeaderReplica leadership = replicas.leadership(partition);
-    return !stopped
+    LeaderReplica leader = replicas.leaderReplica(partition);
+    return isServing()
         && process.host().isListening()
-        && leadership != null
-        && leadership.takesWritesAtOnce();
+        && leader != null
+        && leader.takesWritesAtOnce();
   }
 
   void checkInvariants() {
-    if (!stopped) {
+    if (state != State.STOPPED) {
       server.checkInvariants();
       replicas.checkInvariants();
     }

@@ -1,14 +1,15 @@
 package metasim.core.cluster.broker;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import metasim.core.cluster.broker.group.GroupStore;
 import metasim.core.cluster.broker.process.BrokerProcess;
+import metasim.core.cluster.broker.process.ControllerChannel;
 import metasim.core.cluster.broker.replica.Replication;
+import metasim.core.cluster.node.Incarnation;
 import metasim.core.kernel.Invariant;
-import metasim.core.kernel.Lifetime;
-import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
@@ -29,20 +30,22 @@ public final class DataPlane {
   }
 
   /** A new process, with an empty cache and a closed port. */
-  public Broker start(BrokerInfo info, Lifetime lifetime, ControllerChannel controller) {
-    Broker broker =
-        new Broker(new BrokerProcess(world, info, lifetime), replication, groups, controller);
-    brokers.put(info.id(), broker);
+  public Broker start(Incarnation process, ControllerChannel controller) {
+    Broker broker = new Broker(new BrokerProcess(world, process, controller), replication, groups);
+    process.onSpeedChange(replication::reviewLinks);
+    brokers.put(process.node().id(), broker);
     return broker;
   }
 
   /** The records that a fleet of consumers has yet to read. */
   public GroupLog groupLog(FleetSpec fleet) {
-    return new UnreadRecords(
-        fleet.name(), world.topics().named(fleet.topics()), replication.logs());
+    return replication.logs().readBy(fleet.name(), world.topics().named(fleet.topics()));
   }
 
-  /** Sleeping producers have written that many records, which an absent follower must copy too. */
+  /**
+   * Counts records that fast-forward skipped, because a follower that was away has to copy those
+   * too.
+   */
   public void addSkippedRecords(FleetSpec fleet, long records) {
     double bytesPerTopic = (double) records * fleet.recordBytes() / fleet.topics().size();
     for (String topic : fleet.topics()) {
@@ -54,9 +57,9 @@ public final class DataPlane {
     replication.logs().dropDeleted(committed);
   }
 
-  /** Call it after a broker's process is paused or resumed. */
-  public void livenessChanged() {
-    replication.reviewLinks();
+  /** Each broker's latest process, which may be dead. */
+  public Collection<Broker> brokers() {
+    return brokers.values();
   }
 
   /** Whether every request would now be handled at once. */

@@ -27,17 +27,14 @@ final class FetchApi {
 
   private final BrokerProcess process;
   private final ReplicaManager replicas;
-  private final PartitionErrors refusals;
+
   private final Responder responder;
 
-  FetchApi(
-      BrokerProcess process,
-      ReplicaManager replicas,
-      PartitionErrors refusals,
-      Responder responder) {
+  FetchApi(BrokerProcess process, ReplicaManager replicas, Responder responder) {
+
     this.process = process;
     this.replicas = replicas;
-    this.refusals = refusals;
+
     this.responder = responder;
   }
 
@@ -48,10 +45,9 @@ final class FetchApi {
       for (FetchRequest.Position position : request.positions()) {
         Replica replica = requireNonNull(replicas.replica(position.partition()));
         replica.watch(fetch);
-        LeaderReplica leader = replica.leadership();
+        LeaderReplica leader = replica.leaderReplica();
         if (leader != null && leader.isReplaced()) {
           process
-              .world()
               .probe()
               .servedByOldLeader(process.info(), connection.client().id(), position.partition());
         }
@@ -62,19 +58,19 @@ final class FetchApi {
 
   void handle(Connection connection, OffsetsRequest request, long delayUs) {
     List<PartitionOffset> offsets = new ArrayList<>();
-    List<PartitionError> refused = new ArrayList<>();
+    List<PartitionError> errors = new ArrayList<>();
     for (FetchRequest.Position position : request.positions()) {
       TopicPartition partition = position.partition();
-      ErrorCode error = refusals.check(partition, position.leaderEpoch(), true);
+      ErrorCode error = replicas.check(partition, position.leaderEpoch(), true);
       if (error == ErrorCode.NONE) {
         offsets.add(
             new PartitionOffset(
                 partition, requireNonNull(replicas.replica(partition)).highWatermark()));
       } else {
-        refused.add(new PartitionError(partition, error, null));
+        errors.add(new PartitionError(partition, error, null));
       }
     }
-    responder.respond(connection, new OffsetsResponse(offsets, refused), delayUs);
+    responder.respond(connection, new OffsetsResponse(offsets, errors), delayUs);
   }
 
   private final class DelayedFetch implements PendingRead {
@@ -105,7 +101,7 @@ final class FetchApi {
       }
       Reading reading = new Reading(Math.max(0, handledAtUs - process.nowUs()));
       request.positions().forEach(reading::add);
-      if (expired || reading.bytes >= request.minBytes() || !reading.refused.isEmpty()) {
+      if (expired || reading.bytes >= request.minBytes() || !reading.errors.isEmpty()) {
         done = true;
         responder.respond(connection, reading.response(), reading.bytes, reading.delayUs);
       }
@@ -115,7 +111,7 @@ final class FetchApi {
   /** What the partitions of a Fetch hold at this moment. */
   private final class Reading {
     final List<PartitionOffset> reached = new ArrayList<>();
-    final List<PartitionError> refused = new ArrayList<>();
+    final List<PartitionError> errors = new ArrayList<>();
     long bytes;
     long delayUs;
 
@@ -126,16 +122,16 @@ final class FetchApi {
     void add(FetchRequest.Position position) {
       TopicPartition partition = position.partition();
       int epoch = position.leaderEpoch();
-      ErrorCode error = refusals.check(partition, epoch, epoch == PartitionState.NO_EPOCH);
+      ErrorCode error = replicas.check(partition, epoch, epoch == PartitionState.NO_EPOCH);
       if (error != ErrorCode.NONE) {
-        refused.add(refusals.of(partition, error));
+        errors.add(replicas.withHint(partition, error));
       } else if (position.offset() != FetchRequest.LATEST) {
         read(requireNonNull(replicas.replica(partition)), position.offset());
       }
     }
 
     FetchResponse response() {
-      return reached.isEmpty() && refused.isEmpty() ? NOTHING : new FetchResponse(reached, refused);
+      return reached.isEmpty() && errors.isEmpty() ? NOTHING : new FetchResponse(reached, errors);
     }
 
     private void read(Replica replica, long offset) {
@@ -145,9 +141,9 @@ final class FetchApi {
       }
       bytes += replica.log().bytesBetween(offset, highWatermark);
       reached.add(new PartitionOffset(replica.partition(), highWatermark));
-      LeaderReplica leadership = replica.leadership();
-      if (leadership != null) {
-        delayUs = Math.max(delayUs, leadership.replicationDelayUs());
+      LeaderReplica leader = replica.leaderReplica();
+      if (leader != null) {
+        delayUs = Math.max(delayUs, leader.replicationDelayUs());
       }
     }
   }

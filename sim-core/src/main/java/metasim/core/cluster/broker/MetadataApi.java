@@ -25,7 +25,7 @@ final class MetadataApi {
 
   private final BrokerProcess process;
   private final Responder responder;
-  private final ControllerChannel controller;
+
   private final double entryCostUs;
   private final boolean createsTopics;
   private final ErrorCode beingCreated;
@@ -33,14 +33,14 @@ final class MetadataApi {
       new MetadataResponse(ClusterImage.EMPTY, ErrorCode.UNKNOWN_TOPIC_OR_PARTITION);
   private Size wholeSize = new Size(0, 0);
 
-  MetadataApi(BrokerProcess process, Responder responder, ControllerChannel controller) {
+  MetadataApi(BrokerProcess process, Responder responder) {
     this.process = process;
     this.responder = responder;
-    this.controller = controller;
+
     this.entryCostUs = process.costUs(BrokerModel.METADATA_TIME_PER_PARTITION);
     this.createsTopics = process.config().get(BrokerSettings.AUTO_CREATE_TOPICS_ENABLE);
     this.beingCreated =
-        process.world().scenario().cluster().profile().mode() == Mode.ZOOKEEPER
+        process.scenario().cluster().profile().mode() == Mode.ZOOKEEPER
             ? ErrorCode.LEADER_NOT_AVAILABLE
             : ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
   }
@@ -57,15 +57,12 @@ final class MetadataApi {
     if (topics != null && createsTopics && request.allowAutoCreation()) {
       for (Topic topic : topics) {
         if (cache.topic(topic) == null) {
-          controller.autoCreate(topic);
+          process.controller().autoCreate(topic);
           answer = new MetadataResponse(cache, beingCreated);
         }
       }
     }
-    process
-        .world()
-        .probe()
-        .metadataServed(process.info(), connection.client().id(), request, cache);
+    process.probe().metadataServed(process.info(), connection.client().id(), request, cache);
     responder.respond(connection, answer, bytes, delayUs);
   }
 

@@ -20,22 +20,22 @@ import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Appends batches. A request that is neither refused nor blocked costs no event or object. */
+/**
+ * Handles Produce. In the usual case, where no partition fails or has to wait for its ISR, it
+ * allocates nothing.
+ */
 final class ProduceApi {
   private final BrokerProcess process;
   private final ReplicaManager replicas;
-  private final PartitionErrors refusals;
+
   private final Responder responder;
   private final double appendCostUs;
 
-  ProduceApi(
-      BrokerProcess process,
-      ReplicaManager replicas,
-      PartitionErrors refusals,
-      Responder responder) {
+  ProduceApi(BrokerProcess process, ReplicaManager replicas, Responder responder) {
+
     this.process = process;
     this.replicas = replicas;
-    this.refusals = refusals;
+
     this.responder = responder;
     this.appendCostUs = process.costUs(BrokerModel.APPEND_TIME);
   }
@@ -46,35 +46,35 @@ final class ProduceApi {
 
   void handle(Connection connection, ProduceRequest request, long delayUs) {
     boolean needsIsr = request.acks() == ProduceRequest.ACKS_ALL;
-    DelayedProduce troubled = null;
+    DelayedProduce delayed = null;
     long replicationUs = 0;
     List<? extends RecordBatch> batches = request.batches();
     for (int i = 0; i < batches.size(); i++) {
       TopicPartition partition = batches.get(i).partition();
-      LeaderReplica leadership = replicas.leadership(partition);
-      ErrorCode error = check(partition, leadership, needsIsr);
+      LeaderReplica leader = replicas.leaderReplica(partition);
+      ErrorCode error = check(partition, leader, needsIsr);
       if (error != ErrorCode.NONE) {
-        troubled = troubled == null ? new DelayedProduce(connection) : troubled;
-        troubled.refuse(partition, error);
+        delayed = delayed == null ? new DelayedProduce(connection) : delayed;
+        delayed.fail(partition, error);
         continue;
       }
-      long appendUs = requireNonNull(leadership).append(batches.get(i));
+      long appendUs = requireNonNull(leader).append(batches.get(i));
       if (needsIsr && appendUs == LeaderReplica.BLOCKED) {
-        troubled = troubled == null ? new DelayedProduce(connection) : troubled;
-        troubled.await(partition, leadership);
+        delayed = delayed == null ? new DelayedProduce(connection) : delayed;
+        delayed.await(partition, leader);
       } else if (needsIsr) {
         replicationUs = Math.max(replicationUs, appendUs);
       }
     }
-    finish(connection, request, troubled, delayUs + replicationUs);
+    finish(connection, request, delayed, delayUs + replicationUs);
   }
 
   private ErrorCode check(
-      TopicPartition partition, @Nullable LeaderReplica leadership, boolean needsIsr) {
-    if (leadership == null || process.cache().partition(partition) == null) {
-      return refusals.check(partition, PartitionState.NO_EPOCH, true);
+      TopicPartition partition, @Nullable LeaderReplica leader, boolean needsIsr) {
+    if (leader == null || process.cache().partition(partition) == null) {
+      return replicas.check(partition, PartitionState.NO_EPOCH, true);
     }
-    return needsIsr && leadership.refuseIfUnderMinIsr()
+    return needsIsr && leader.rejectIfUnderMinIsr()
         ? ErrorCode.NOT_ENOUGH_REPLICAS
         : ErrorCode.NONE;
   }
@@ -82,26 +82,30 @@ final class ProduceApi {
   private void finish(
       Connection connection,
       ProduceRequest request,
-      @Nullable DelayedProduce troubled,
+      @Nullable DelayedProduce delayed,
       long delayUs) {
     if (request.expectsResponse()) {
-      if (troubled == null) {
+      if (delayed == null) {
         responder.respond(connection, ProduceResponse.SUCCESS, delayUs);
       } else {
-        troubled.start(delayUs, request.timeoutUs());
+        delayed.start(delayUs, request.timeoutUs());
       }
-    } else if (troubled == null) {
+    } else if (delayed == null) {
       responder.skip(connection, delayUs);
     } else {
-      // The only way to tell a producer that expects no answer to refresh.
+      // With acks=0 there is no response to carry an error. Kafka closes the connection instead,
+      // which makes the producer refresh its metadata.
       responder.close(connection);
     }
   }
 
-  /** One answer for all partitions, so the slowest holds back the others' results. */
+  /**
+   * A Produce in purgatory. There is one response for all partitions, so the slowest delays the
+   * others.
+   */
   private final class DelayedProduce implements PendingWrite {
     private final Connection connection;
-    private final List<PartitionError> refused = new ArrayList<>();
+    private final List<PartitionError> errors = new ArrayList<>();
     private final List<TopicPartition> waiting = new ArrayList<>();
     private long readyUs;
 
@@ -109,13 +113,13 @@ final class ProduceApi {
       this.connection = connection;
     }
 
-    void refuse(TopicPartition partition, ErrorCode error) {
-      refused.add(refusals.of(partition, error));
+    void fail(TopicPartition partition, ErrorCode error) {
+      errors.add(replicas.withHint(partition, error));
     }
 
-    void await(TopicPartition partition, LeaderReplica leadership) {
+    void await(TopicPartition partition, LeaderReplica leader) {
       waiting.add(partition);
-      leadership.await(this);
+      leader.await(this);
     }
 
     void start(long delayUs, long timeoutUs) {
@@ -133,7 +137,7 @@ final class ProduceApi {
         return;
       }
       if (error != ErrorCode.NONE) {
-        refuse(partition, error);
+        fail(partition, error);
       }
       readyUs = Math.max(readyUs, process.nowUs() + delayUs);
       if (waiting.isEmpty()) {
@@ -155,7 +159,7 @@ final class ProduceApi {
     private void respond() {
       responder.respond(
           connection,
-          refused.isEmpty() ? ProduceResponse.SUCCESS : new ProduceResponse(refused),
+          errors.isEmpty() ? ProduceResponse.SUCCESS : new ProduceResponse(errors),
           readyUs - process.nowUs());
     }
   }

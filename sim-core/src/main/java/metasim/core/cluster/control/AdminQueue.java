@@ -7,8 +7,8 @@ import metasim.core.cluster.state.ClusterState;
 import metasim.core.scenario.AdminAction;
 
 /**
- * The operator's requests that have not been committed yet. The state counts those carried out, so
- * each takes effect exactly once, however often the controller changes.
+ * The scenario's admin requests that are not committed yet. {@link ClusterState} counts the
+ * requests carried out, so each takes effect exactly once, however often the controller changes.
  */
 public final class AdminQueue {
   private final List<AdminAction> pending = new ArrayList<>();
@@ -26,7 +26,10 @@ public final class AdminQueue {
     return pending.isEmpty();
   }
 
-  /** The first request that the state does not reflect. A deposed controller gets none. */
+  /**
+   * The first request that the state does not reflect. Empty if the state is behind the committed
+   * one, as a deposed controller's is.
+   */
   public Optional<AdminAction> nextFor(ClusterState state) {
     long position = state.adminRequests() - committed;
     return position >= 0 && position < pending.size()

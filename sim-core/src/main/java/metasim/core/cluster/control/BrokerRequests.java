@@ -9,54 +9,49 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import metasim.core.cluster.broker.ControllerChannel;
+import metasim.core.cluster.broker.process.ControllerChannel;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
-import metasim.core.cluster.state.IsrProposal;
 import metasim.core.cluster.state.Leaders;
 import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
-import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.IsrProposal;
 import metasim.core.settings.BrokerSettings;
 
 /** Takes a broker's AlterPartition and CreateTopics requests to the active controller. */
 final class BrokerRequests<C extends Controller> implements ControllerChannel {
   private record Waiting(IsrProposal proposal, Consumer<Optional<PartitionState>> onAnswer) {}
 
-  private final ClusterContext site;
   private final Incarnation process;
+  private final Supplier<Optional<Port<C>>> knownController;
+  private final long timeoutUs;
   private final Batcher<Waiting, Optional<PartitionState>> proposals;
   private final Batcher<Topic, Topic> creations;
   private final Set<Topic> beingCreated = new HashSet<>();
 
   BrokerRequests(
-      ClusterContext site, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
-    this.site = site;
+      ClusterContext cluster, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
+    this.knownController = knownController;
+    this.timeoutUs = cluster.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS);
     this.process = process;
     int brokerId = process.node().id();
     this.proposals =
         new Batcher<>(
-            knownController,
-            (draft, waiting) -> Leaders.alterIsr(draft, brokerId, waiting.proposal()),
+            (delta, waiting) -> Leaders.alterIsr(delta, brokerId, waiting.proposal()),
             (waiting, answer) -> waiting.onAnswer().accept(answer));
     this.creations =
         new Batcher<>(
-            knownController,
-            (draft, topic) -> {
-              site.admin().autoCreate(draft, topic);
+            (delta, topic) -> {
+              cluster.admin().autoCreate(delta, topic);
               return topic;
             },
             (topic, unused) -> beingCreated.remove(topic));
   }
 
   @Override
-  public void alterIsr(
-      TopicPartition partition,
-      PartitionState known,
-      List<Integer> isr,
-      Consumer<Optional<PartitionState>> onAnswer) {
-    proposals.add(new Waiting(new IsrProposal(partition, known, List.copyOf(isr)), onAnswer));
+  public void alterIsr(IsrProposal proposal, Consumer<Optional<PartitionState>> onAnswer) {
+    proposals.add(new Waiting(proposal, onAnswer));
   }
 
   @Override
@@ -66,19 +61,16 @@ final class BrokerRequests<C extends Controller> implements ControllerChannel {
     }
   }
 
-  /** Has one request under way at a time. What comes up meanwhile goes into the next. */
+  /** Keeps one request in flight. Items added meanwhile go into the next request. */
   private final class Batcher<T, R> {
-    private final NodeToControllerChannel<C> line;
+    private final NodeToControllerChannel<C> channel;
     private final BiFunction<MetadataDelta, T, R> decision;
     private final BiConsumer<T, R> onAnswer;
     private final List<T> unanswered = new ArrayList<>();
 
-    Batcher(
-        Supplier<Optional<Port<C>>> knownController,
-        BiFunction<MetadataDelta, T, R> decision,
-        BiConsumer<T, R> onAnswer) {
-      long timeoutUs = site.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS);
-      this.line = new NodeToControllerChannel<>(process, knownController, timeoutUs);
+    Batcher(BiFunction<MetadataDelta, T, R> decision, BiConsumer<T, R> onAnswer) {
+
+      this.channel = new NodeToControllerChannel<>(process, knownController, timeoutUs);
       this.decision = decision;
       this.onAnswer = onAnswer;
     }
@@ -92,10 +84,10 @@ final class BrokerRequests<C extends Controller> implements ControllerChannel {
 
     private void send() {
       List<T> batch = List.copyOf(unanswered);
-      line.<List<R>>send(
+      channel.<List<R>>send(
           (controller, reply) ->
               controller.decide(
-                  draft -> batch.stream().map(item -> decision.apply(draft, item)).toList(), reply),
+                  delta -> batch.stream().map(item -> decision.apply(delta, item)).toList(), reply),
           this::answer,
           this::send);
     }

@@ -9,7 +9,6 @@ import metasim.core.cluster.state.Admin;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.kernel.Micros;
-import metasim.core.metadata.BrokerInfo;
 import metasim.core.scenario.ClusterSpec;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.ClusterTrait;
@@ -40,7 +39,7 @@ public record ClusterContext(
     return spec().profile().has(trait);
   }
 
-  public MetadataDelta draft(ClusterState base) {
+  public MetadataDelta newDelta(ClusterState base) {
     return new MetadataDelta(base, spec().profile());
   }
 
@@ -67,10 +66,5 @@ public record ClusterContext(
 
   public Node broker(int id) {
     return brokers.get(spec().brokers().indexOf(id));
-  }
-
-  /** The broker's address as its present host has it. */
-  public static BrokerInfo addressOf(Node broker) {
-    return new BrokerInfo(broker.id(), broker.index(), broker.host().address());
   }
 }

@@ -6,7 +6,7 @@ import metasim.core.metadata.ClusterImage;
 /**
  * A state that has become durable.
  *
- * @param shown its image as the brokers' caches will show it
+ * @param shown the image for the brokers' metadata caches; ZooKeeper mode hides dead leaders in it
  * @param records the length of the metadata log up to it
  */
 public record Commit(ClusterState state, ClusterImage shown, long records) {

@@ -10,8 +10,8 @@ import metasim.core.event.ClusterProbe;
 import metasim.core.event.Events;
 
 /**
- * The truth: what has been committed. Metrics, invariants and the scenario's operator read it. No
- * node does, once the run has begun.
+ * The latest committed metadata. Only metrics, invariants and faults read it. After time 0, a node
+ * knows only what has reached it over the network.
  */
 public final class CommittedState {
   private final Events events;
@@ -34,7 +34,7 @@ public final class CommittedState {
     return latest.state();
   }
 
-  /** The watcher also hears of old commits, which a deposed leader may be late to notice. */
+  /** The watcher hears of every commit, including an old one that a deposed leader reports late. */
   public void watch(Consumer<Commit> watcher) {
     watchers.add(watcher);
   }

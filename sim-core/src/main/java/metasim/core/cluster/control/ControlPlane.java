@@ -8,10 +8,20 @@ import metasim.core.cluster.node.Node;
 import metasim.core.cluster.node.Program;
 import metasim.core.network.Host;
 
-/** One way to run a cluster's metadata. It is made with all its nodes running and settled. */
+/**
+ * KRaft or ZooKeeper mode. Its constructor starts every node warm, as if it had long been running.
+ */
 public interface ControlPlane {
   /** A node's claim to lead the control plane in one epoch. */
   record Claim(int epoch, Node node) {}
+
+  /** The role of a node that believes it leads the control plane. */
+  interface Leader {
+    int epoch();
+
+    /** Looks at the {@link AdminQueue}. */
+    void onAdminRequest();
+  }
 
   /** The nodes that can become the active controller. */
   List<Node> controllers();
@@ -19,11 +29,22 @@ public interface ControlPlane {
   /** Starts the node's program in a new process. */
   Program start(Incarnation process);
 
-  /** Every living node that believes it leads. All but the one of the highest epoch are wrong. */
-  List<Claim> claims();
+  /** Empty unless the node is alive and believes that it leads. */
+  Optional<? extends Leader> leaderOn(Node node);
+
+  /**
+   * Every node that believes it leads. All but the one with the highest epoch have been deposed.
+   */
+  default List<Claim> claims() {
+    return controllers().stream()
+        .flatMap(node -> leaderOn(node).map(leader -> new Claim(leader.epoch(), node)).stream())
+        .toList();
+  }
 
   /** Has the active controller, if there is one, look at the {@link AdminQueue}. */
-  void onAdminRequest();
+  default void onAdminRequest() {
+    controllers().forEach(node -> leaderOn(node).ifPresent(Leader::onAdminRequest));
+  }
 
   /** Whether a controller is active and has nothing under way. */
   boolean isAtRest();

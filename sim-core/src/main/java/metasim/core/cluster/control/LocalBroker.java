@@ -7,35 +7,31 @@ import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
 import metasim.core.event.AvailabilityEvent;
 import metasim.core.event.ClusterEvent;
-import metasim.core.metadata.BrokerInfo;
+import metasim.core.event.ClusterProbe;
 import metasim.core.model.ControlModel;
 
-/** The data plane's broker in one process, and what the control plane has told it so far. */
+/**
+ * The control plane's handle on the {@link Broker} in its own process. It loads commits into that
+ * broker's metadata cache.
+ */
 public final class LocalBroker {
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Incarnation process;
-  private final BrokerInfo address;
+  private final ClusterProbe probe;
   private final Broker broker;
   private Commit cached = Commit.NONE;
 
   public <C extends Controller> LocalBroker(
-      ClusterContext site, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
-    this.site = site;
+      ClusterContext cluster, Incarnation process, Supplier<Optional<Port<C>>> knownController) {
+    this.cluster = cluster;
     this.process = process;
-    this.address = ClusterContext.addressOf(process.node());
+    this.probe = cluster.world().probe();
     this.broker =
-        site.dataPlane()
-            .start(
-                address, process.lifetime(), new BrokerRequests<>(site, process, knownController));
-    broker.setSlowdown(process.node().slowdown());
+        cluster.dataPlane().start(process, new BrokerRequests<>(cluster, process, knownController));
   }
 
   public Broker broker() {
     return broker;
-  }
-
-  public BrokerInfo address() {
-    return address;
   }
 
   public Commit cached() {
@@ -46,7 +42,7 @@ public final class LocalBroker {
   public void startWarm(Commit commit) {
     cached = commit;
     broker.startWarm(commit.shown());
-    site.world().probe().applied(address, commit.records());
+    probe.applied(broker.info(), commit.records());
   }
 
   /** How long it takes to bring the cache up to the commit. */
@@ -55,7 +51,7 @@ public final class LocalBroker {
         cached == Commit.NONE
             ? commit.state().partitionCount()
             : commit.state().records() - cached.state().records();
-    long recordUs = site.world().model().micros(ControlModel.LOAD_TIME_PER_RECORD);
+    long recordUs = cluster.world().model().micros(ControlModel.LOAD_TIME_PER_RECORD);
     return process.workUs(ControlModel.LOAD_TIME, (double) records * recordUs);
   }
 
@@ -69,15 +65,21 @@ public final class LocalBroker {
         process.emit(new ClusterEvent.LeadersApplied(commit.newLeadersSince(earlier)));
       }
     }
-    site.world().probe().applied(address, commit.records());
+    probe.applied(broker.info(), commit.records());
   }
 
   public boolean showsLatestImage() {
-    return cached.shown() == site.committed().latest().shown();
+    return cached.shown() == cluster.committed().latest().shown();
+  }
+
+  /** Ends the process cleanly. */
+  public void exit(ClusterEvent.StopReason reason) {
+    process.node().emit(new ClusterEvent.BrokerStopped(reason));
+    process.exit();
   }
 
   public void stop() {
     broker.stop();
-    site.world().probe().stopped(address);
+    probe.stopped(broker.info());
   }
 }

@@ -9,8 +9,8 @@ import metasim.core.cluster.node.Port;
 import metasim.core.kernel.Micros;
 
 /**
- * A broker's line to whichever controller is active, as Kafka's NodeToControllerChannelManager. It
- * keeps an address until a request to it fails.
+ * A broker's channel to the active controller, as in Kafka's NodeToControllerChannelManager. It
+ * keeps using one controller's address until a request to it fails.
  */
 public final class NodeToControllerChannel<C> {
   private static final long RETRY_US = 100 * Micros.MILLISECOND;
@@ -30,7 +30,7 @@ public final class NodeToControllerChannel<C> {
     this.address = Optional.empty();
   }
 
-  /** Takes the address of the controller that is known now, unless it has one. */
+  /** Looks up the controller's address, unless the channel already has one. */
   public void connect() {
     if (address.isEmpty()) {
       address = knownController.get();

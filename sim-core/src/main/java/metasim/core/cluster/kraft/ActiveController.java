@@ -29,14 +29,14 @@ final class ActiveController implements Controller {
   record Heartbeat(int brokerId, long brokerEpoch, long offset, boolean wantsShutdown) {}
 
   /** What a heartbeat's answer tells the broker. */
-  enum Standing {
+  enum HeartbeatResult {
     FENCED,
     UNFENCED,
     MAY_SHUT_DOWN
   }
 
   private final Incarnation process;
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final QuorumLeader log;
   private final Sessions sessions;
   private final AutoRebalance rebalance;
@@ -46,49 +46,52 @@ final class ActiveController implements Controller {
   /** For each broker that is shutting down, the offset at which its leaders had moved. */
   private final Map<Integer, Long> handOverOffsets = new HashMap<>();
 
-  /** The process behind each registration that was made here, so that a retry is recognised. */
+  /**
+   * The incarnation behind each registration that this controller made, to tell a retry from a new
+   * process.
+   */
   private final Map<Integer, Integer> incarnations = new HashMap<>();
 
-  ActiveController(Incarnation process, ClusterContext site, QuorumLeader log) {
+  ActiveController(Incarnation process, ClusterContext cluster, QuorumLeader log) {
     this.process = process;
-    this.site = site;
+    this.cluster = cluster;
     this.log = log;
-    this.sessions = new Sessions(site, log, id -> fence(id, FencingReason.SESSION_EXPIRED));
-    this.rebalance = new AutoRebalance(site, log, this::write);
+    this.sessions = new Sessions(cluster, log, id -> fence(id, FencingReason.SESSION_EXPIRED));
+    this.rebalance = new AutoRebalance(cluster, log, this::write);
     this.noOp = new Alarm(log.clock(), this::writeNoOp);
-    long idleUs = site.config().micros(BrokerSettings.METADATA_MAX_IDLE_INTERVAL_MS);
+    long idleUs = cluster.config().micros(BrokerSettings.METADATA_MAX_IDLE_INTERVAL_MS);
     this.noOpIntervalUs = idleUs == 0 ? Micros.NEVER : idleUs;
   }
 
   void activate() {
     process.emit(new ClusterEvent.ControllerElected());
     sessions.startAfresh();
-    rebalance.start(site.rebalanceIntervalUs());
+    rebalance.start(cluster.rebalanceIntervalUs());
     noOp.setAfter(noOpIntervalUs);
     serveAdmin();
   }
 
   void startWarm() {
     sessions.startWarm(process);
-    rebalance.start(process.phaseUs("rebalance", site.rebalanceIntervalUs()));
+    rebalance.start(process.phaseUs("rebalance", cluster.rebalanceIntervalUs()));
     noOp.setAfter(process.phaseUs("no-op", noOpIntervalUs));
   }
 
   @Override
   public <R> void decide(Function<MetadataDelta, R> decision, Reply<R> reply) {
-    MetadataDelta draft = site.draft(log.state());
-    R answer = decision.apply(draft);
-    write(draft);
+    MetadataDelta delta = cluster.newDelta(log.state());
+    R answer = decision.apply(delta);
+    write(delta);
     log.replyWhenCommitted(reply, answer);
   }
 
   void serveAdmin() {
-    Optional<AdminAction> next = site.adminQueue().nextFor(log.state());
+    Optional<AdminAction> next = cluster.adminQueue().nextFor(log.state());
     while (next.isPresent()) {
-      MetadataDelta draft = site.draft(log.state());
-      site.admin().carryOut(draft, next.get());
-      write(draft);
-      next = site.adminQueue().nextFor(log.state());
+      MetadataDelta delta = cluster.newDelta(log.state());
+      cluster.admin().carryOut(delta, next.get());
+      write(delta);
+      next = cluster.adminQueue().nextFor(log.state());
     }
   }
 
@@ -97,12 +100,12 @@ final class ActiveController implements Controller {
     int id = broker.id();
     if (!Objects.equals(incarnations.get(id), from.number()) && !sessions.isValid(id)) {
       fence(id, FencingReason.REPLACED);
-      MetadataDelta draft = site.draft(log.state());
-      draft.register(new Registration(broker, log.endOffset() + 1, false));
+      MetadataDelta delta = cluster.newDelta(log.state());
+      delta.register(new Registration(broker, log.endOffset() + 1, false));
       if (!from.followsCleanExit()) {
-        Leaders.forfeitEligibility(draft, id);
+        Leaders.removeFromElr(delta, id);
       }
-      write(draft);
+      write(delta);
       incarnations.put(id, from.number());
       handOverOffsets.remove(id);
     }
@@ -113,47 +116,51 @@ final class ActiveController implements Controller {
     log.replyWhenCommitted(reply, epoch);
   }
 
-  void onHeartbeat(Heartbeat heartbeat, Reply<Standing> reply) {
-    Standing standing =
+  void onHeartbeat(Heartbeat heartbeat, Reply<HeartbeatResult> reply) {
+    HeartbeatResult result =
         heartbeat.brokerEpoch() == registration(heartbeat.brokerId()).epoch()
             ? handle(heartbeat)
-            : Standing.FENCED;
-    log.replyWhenCommitted(reply, standing);
+            : HeartbeatResult.FENCED;
+    log.replyWhenCommitted(reply, result);
   }
 
-  private Standing handle(Heartbeat heartbeat) {
+  private HeartbeatResult handle(Heartbeat heartbeat) {
     int id = heartbeat.brokerId();
     sessions.touch(id, heartbeat.offset());
     if (heartbeat.wantsShutdown()) {
       return shutDown(id);
     }
-    // Lag alone never fences a broker: it need only have seen its own registration.
+    // To be unfenced, a broker need only have applied its own registration record. Kafka never
+    // fences a broker for lagging.
     if (!log.state().isLive(id) && heartbeat.offset() >= heartbeat.brokerEpoch()) {
-      site.broker(id).emit(new ClusterEvent.BrokerUnfenced());
-      MetadataDelta draft = site.draft(log.state());
-      draft.markLive(id);
-      Leaders.electForOffline(draft);
-      write(draft);
+      cluster.broker(id).emit(new ClusterEvent.BrokerUnfenced());
+      MetadataDelta delta = cluster.newDelta(log.state());
+      delta.markLive(id);
+      Leaders.electForOffline(delta);
+      write(delta);
     }
-    return log.state().isLive(id) ? Standing.UNFENCED : Standing.FENCED;
+    return log.state().isLive(id) ? HeartbeatResult.UNFENCED : HeartbeatResult.FENCED;
   }
 
-  /** A broker may go once every other active one has reported that it knows the new leaders. */
-  private Standing shutDown(int id) {
+  /**
+   * Controlled shutdown. First the broker's partitions get new leaders. It may stop once every
+   * other active broker has applied that change.
+   */
+  private HeartbeatResult shutDown(int id) {
     if (log.state().anyPartition(partition -> partition.leader() == id)) {
-      MetadataDelta draft = site.draft(log.state());
-      draft.markShuttingDown(id);
-      Leaders.evict(draft, id);
-      write(draft);
+      MetadataDelta delta = cluster.newDelta(log.state());
+      delta.markShuttingDown(id);
+      Leaders.evict(delta, id);
+      write(delta);
       handOverOffsets.put(id, log.endOffset());
-      return Standing.UNFENCED;
+      return HeartbeatResult.UNFENCED;
     }
     Long handOverOffset = handOverOffsets.get(id);
     if (log.state().isLive(id) && handOverOffset != null && !allActiveHaveSeen(handOverOffset)) {
-      return Standing.UNFENCED;
+      return HeartbeatResult.UNFENCED;
     }
     fence(id, FencingReason.SHUTTING_DOWN);
-    return Standing.MAY_SHUT_DOWN;
+    return HeartbeatResult.MAY_SHUT_DOWN;
   }
 
   private boolean allActiveHaveSeen(long offset) {
@@ -164,11 +171,11 @@ final class ActiveController implements Controller {
 
   private void fence(int id, FencingReason reason) {
     if (log.state().isLive(id)) {
-      site.broker(id).emit(new ClusterEvent.BrokerFenced(reason));
-      MetadataDelta draft = site.draft(log.state());
-      draft.markDead(id);
-      Leaders.evict(draft, id);
-      write(draft);
+      cluster.broker(id).emit(new ClusterEvent.BrokerFenced(reason));
+      MetadataDelta delta = cluster.newDelta(log.state());
+      delta.markDead(id);
+      Leaders.evict(delta, id);
+      write(delta);
     }
   }
 
@@ -176,9 +183,9 @@ final class ActiveController implements Controller {
     return requireNonNull(log.state().registrations().get(id));
   }
 
-  private void write(MetadataDelta draft) {
-    if (!draft.isEmpty()) {
-      log.append(draft.build());
+  private void write(MetadataDelta delta) {
+    if (!delta.isEmpty()) {
+      log.append(delta.build());
       rebalance.onChange();
     }
   }

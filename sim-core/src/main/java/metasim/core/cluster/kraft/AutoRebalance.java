@@ -13,19 +13,19 @@ final class AutoRebalance {
   private static final int PARTITIONS_PER_PASS = 1_000;
   private static final long NEXT_PASS_US = 10 * Micros.MILLISECOND;
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final QuorumLeader log;
   private final Consumer<MetadataDelta> write;
   private final boolean periodic;
   private final long intervalUs;
   private final Alarm pass;
 
-  AutoRebalance(ClusterContext site, QuorumLeader log, Consumer<MetadataDelta> write) {
-    this.site = site;
+  AutoRebalance(ClusterContext cluster, QuorumLeader log, Consumer<MetadataDelta> write) {
+    this.cluster = cluster;
     this.log = log;
     this.write = write;
-    this.periodic = site.has(ClusterTrait.PERIODIC_PREFERRED_ELECTION);
-    this.intervalUs = site.rebalanceIntervalUs();
+    this.periodic = cluster.has(ClusterTrait.PERIODIC_PREFERRED_ELECTION);
+    this.intervalUs = cluster.rebalanceIntervalUs();
     this.pass = new Alarm(log.clock(), this::elect);
   }
 
@@ -47,9 +47,9 @@ final class AutoRebalance {
   }
 
   private void elect() {
-    MetadataDelta draft = site.draft(log.state());
-    int elected = Leaders.electPreferred(draft, broker -> true, PARTITIONS_PER_PASS);
-    write.accept(draft);
+    MetadataDelta delta = cluster.newDelta(log.state());
+    int elected = Leaders.electPreferred(delta, broker -> true, PARTITIONS_PER_PASS);
+    write.accept(delta);
     if (elected == PARTITIONS_PER_PASS) {
       pass.setAfter(NEXT_PASS_US);
     } else {

@@ -5,7 +5,7 @@ import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.LocalBroker;
 import metasim.core.cluster.control.NodeToControllerChannel;
 import metasim.core.cluster.kraft.ActiveController.Heartbeat;
-import metasim.core.cluster.kraft.ActiveController.Standing;
+import metasim.core.cluster.kraft.ActiveController.HeartbeatResult;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
@@ -35,11 +35,11 @@ final class BrokerLifecycle {
     STOPPING
   }
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Incarnation process;
   private final LocalBroker local;
   private final MetadataLoader loader;
-  private final NodeToControllerChannel<ActiveController> line;
+  private final NodeToControllerChannel<ActiveController> channel;
   private final boolean retriesAtInterval;
   private final long intervalUs;
   private final long sessionUs;
@@ -50,37 +50,37 @@ final class BrokerLifecycle {
   private int shutdownAnswers;
 
   BrokerLifecycle(
-      ClusterContext site,
+      ClusterContext cluster,
       Incarnation process,
       LocalBroker local,
       MetadataLoader loader,
       Observer observer) {
-    this.site = site;
+    this.cluster = cluster;
     this.process = process;
     this.local = local;
     this.loader = loader;
-    this.retriesAtInterval = site.has(ClusterTrait.HEARTBEAT_RETRIES_AT_INTERVAL);
-    this.intervalUs = intervalUs(site);
-    this.sessionUs = site.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
-    this.line =
+    this.retriesAtInterval = cluster.has(ClusterTrait.HEARTBEAT_RETRIES_AT_INTERVAL);
+    this.intervalUs = intervalUs(cluster);
+    this.sessionUs = cluster.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
+    this.channel =
         new NodeToControllerChannel<>(
             process, observer::knownController, retriesAtInterval ? intervalUs : sessionUs / 2);
     this.next = new Alarm(process.lifetime(), this::communicate);
   }
 
-  /** When a broker that has been running since before the run sent its last heartbeat. */
-  static long settledHeartbeatUs(ClusterContext site, Node broker) {
-    return -broker.process().phaseUs("heartbeat", intervalUs(site));
+  /** For a warm start: when the broker sent its last heartbeat before time 0. */
+  static long initialHeartbeatUs(ClusterContext cluster, Node broker) {
+    return -broker.process().phaseUs("heartbeat", intervalUs(cluster));
   }
 
-  private static long intervalUs(ClusterContext site) {
-    return site.config().micros(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS);
+  private static long intervalUs(ClusterContext cluster) {
+    return cluster.config().micros(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS);
   }
 
   void startWarm() {
     phase = Phase.RUNNING;
-    line.connect();
-    next.setAt(settledHeartbeatUs(site, process.node()) + intervalUs);
+    channel.connect();
+    next.setAt(initialHeartbeatUs(cluster, process.node()) + intervalUs);
   }
 
   void start() {
@@ -88,17 +88,18 @@ final class BrokerLifecycle {
     process
         .lifetime()
         .after(
-            site.config().micros(BrokerSettings.INITIAL_BROKER_REGISTRATION_TIMEOUT_MS),
+            cluster.config().micros(BrokerSettings.INITIAL_BROKER_REGISTRATION_TIMEOUT_MS),
             () -> {
               if (phase == Phase.REGISTERING) {
-                process.exit(ClusterEvent.StopReason.REGISTRATION_TIMED_OUT);
+                local.exit(ClusterEvent.StopReason.REGISTRATION_TIMED_OUT);
               }
             });
   }
 
   void shutDown() {
-    if (phase != Phase.RUNNING || !site.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE)) {
-      process.exit(ClusterEvent.StopReason.SHUT_DOWN);
+    if (phase != Phase.RUNNING
+        || !cluster.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE)) {
+      local.exit(ClusterEvent.StopReason.SHUT_DOWN);
       return;
     }
     phase = Phase.STOPPING;
@@ -108,7 +109,7 @@ final class BrokerLifecycle {
     }
     process
         .lifetime()
-        .after(SHUTDOWN_US_MAX, () -> process.exit(ClusterEvent.StopReason.SHUTDOWN_TIMED_OUT));
+        .after(SHUTDOWN_US_MAX, () -> local.exit(ClusterEvent.StopReason.SHUTDOWN_TIMED_OUT));
   }
 
   boolean isRunning() {
@@ -117,8 +118,8 @@ final class BrokerLifecycle {
 
   private void communicate() {
     if (phase == Phase.REGISTERING) {
-      line.<OptionalLong>send(
-          (controller, reply) -> controller.onRegister(process, local.address(), reply),
+      channel.<OptionalLong>send(
+          (controller, reply) -> controller.onRegister(process, local.broker().info(), reply),
           this::onRegistrationAnswer,
           this::retry);
       return;
@@ -129,9 +130,9 @@ final class BrokerLifecycle {
             brokerEpoch,
             phase == Phase.CATCHING_UP ? loader.publishedOffset() : local.cached().records(),
             phase == Phase.STOPPING);
-    line.<Standing>send(
+    channel.<HeartbeatResult>send(
         (controller, reply) -> controller.onHeartbeat(heartbeat, reply),
-        standing -> onHeartbeatAnswer(heartbeat, standing),
+        result -> onHeartbeatAnswer(heartbeat, result),
         this::retry);
   }
 
@@ -146,19 +147,19 @@ final class BrokerLifecycle {
     communicate();
   }
 
-  private void onHeartbeatAnswer(Heartbeat heartbeat, Standing standing) {
+  private void onHeartbeatAnswer(Heartbeat heartbeat, HeartbeatResult result) {
     retryUs = RETRY_US;
-    if (standing == Standing.MAY_SHUT_DOWN) {
+    if (result == HeartbeatResult.MAY_SHUT_DOWN) {
       process
           .lifetime()
           .after(
               process.workUs(ControlModel.STOP_TIME, 0),
-              () -> process.exit(ClusterEvent.StopReason.SHUT_DOWN));
+              () -> local.exit(ClusterEvent.StopReason.SHUT_DOWN));
     } else if (phase == Phase.STOPPING && !heartbeat.wantsShutdown()) {
       communicate();
     } else if (phase == Phase.STOPPING) {
       next.setAfter(++shutdownAnswers == 1 ? SECOND_SHUTDOWN_HEARTBEAT_US : intervalUs);
-    } else if (phase == Phase.CATCHING_UP && standing == Standing.FENCED) {
+    } else if (phase == Phase.CATCHING_UP && result == HeartbeatResult.FENCED) {
       next.setAfter(CATCH_UP_HEARTBEAT_US);
     } else {
       if (phase == Phase.CATCHING_UP) {

@@ -1,25 +1,39 @@
 package metasim.core.cluster.kraft;
 
-import metasim.core.cluster.node.Node;
 import metasim.core.cluster.node.Port;
+import metasim.core.network.Host;
 
-/** A place in the quorum: its addresses, and what its disk keeps across restarts. */
+/**
+ * What outlives a KRaft controller's process: its ports, and the election state and log on its
+ * disk.
+ */
 final class ControllerNode {
-  final Node node;
+
   final Port<Voter> raftPort;
 
-  /** Open only while this node is the active controller; a refusal stands for NOT_CONTROLLER. */
+  /**
+   * Open only while this node is the active controller. A request that fails here stands for
+   * NOT_CONTROLLER.
+   */
   final Port<ActiveController> controllerPort;
 
-  Messages.LeaderAndEpoch term;
+  Messages.LeaderAndEpoch leaderAndEpoch;
   int votedFor = Messages.NOBODY;
   MetadataLog log;
 
-  ControllerNode(Node node, Messages.LeaderAndEpoch term, MetadataLog log) {
-    this.node = node;
-    this.raftPort = new Port<>(node.host());
-    this.controllerPort = new Port<>(node.host());
-    this.term = term;
+  ControllerNode(Host host, Messages.LeaderAndEpoch leaderAndEpoch, MetadataLog log) {
+
+    this.raftPort = new Port<>(host);
+    this.controllerPort = new Port<>(host);
+    this.leaderAndEpoch = leaderAndEpoch;
     this.log = log;
+  }
+
+  int epoch() {
+    return leaderAndEpoch.epoch();
+  }
+
+  int leader() {
+    return leaderAndEpoch.leader();
   }
 }

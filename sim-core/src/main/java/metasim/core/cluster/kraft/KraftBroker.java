@@ -1,7 +1,5 @@
 package metasim.core.cluster.kraft;
 
-import java.util.Optional;
-import metasim.core.cluster.broker.Broker;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.LocalBroker;
@@ -17,17 +15,17 @@ final class KraftBroker implements Program {
   private final BrokerLifecycle lifecycle;
 
   KraftBroker(Incarnation process, Quorum quorum) {
-    ClusterContext site = quorum.site();
+    ClusterContext cluster = quorum.cluster();
     this.observer = new Observer(process, quorum, this::onFetched);
-    this.local = new LocalBroker(site, process, observer::knownController);
+    this.local = new LocalBroker(cluster, process, observer::knownController);
     this.loader = new MetadataLoader(process, local);
-    this.lifecycle = new BrokerLifecycle(site, process, local, loader, observer);
+    this.lifecycle = new BrokerLifecycle(cluster, process, local, loader, observer);
     quorum.push.subscribe(process, loader);
   }
 
-  void startWarm(Messages.LeaderAndEpoch term, MetadataLog log) {
+  void startWarm(Messages.LeaderAndEpoch leaderAndEpoch, MetadataLog log) {
     loader.startWarm(log.committed().asCommit());
-    observer.startWarm(term, log);
+    observer.startWarm(leaderAndEpoch, log);
     lifecycle.startWarm();
   }
 
@@ -58,10 +56,5 @@ final class KraftBroker implements Program {
   @Override
   public boolean isCaughtUp() {
     return loader.isIdle() && local.showsLatestImage();
-  }
-
-  @Override
-  public Optional<Broker> broker() {
-    return Optional.of(local.broker());
   }
 }

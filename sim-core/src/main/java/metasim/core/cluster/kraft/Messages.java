@@ -13,12 +13,12 @@ final class Messages {
   record Fetch(int voter, int epoch, MetadataLog log) {}
 
   /** The {@code log} is null unless the sender leads in the epoch that was asked for. */
-  record FetchAnswer(LeaderAndEpoch term, @Nullable MetadataLog log) {}
+  record FetchAnswer(LeaderAndEpoch leaderAndEpoch, @Nullable MetadataLog log) {}
 
   /** A pre-vote asks only whether the voter would agree, and binds nobody. */
   record Vote(int candidate, int epoch, MetadataLog.Entry lastEntry, boolean preVote) {}
 
-  record VoteAnswer(LeaderAndEpoch term, boolean granted) {}
+  record VoteAnswer(LeaderAndEpoch leaderAndEpoch, boolean granted) {}
 
   private Messages() {}
 }

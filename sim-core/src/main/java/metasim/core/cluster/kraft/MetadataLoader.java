@@ -34,7 +34,10 @@ final class MetadataLoader {
     process.gate().delay(() -> enqueue(commit));
   }
 
-  /** The what-if's promise holds unless the loader is stuck, or busy with an earlier change. */
+  /**
+   * The what-if that pushes metadata promises to apply it within {@link #PUSH_US_MAX} of its
+   * commit. That holds unless the loader is blocked, or busy with an earlier change.
+   */
   void onPushed(Commit commit, long committedUs) {
     if (commit.records() > newest.records()) {
       deadlineUs = Math.min(deadlineUs, committedUs + PUSH_US_MAX);
@@ -42,7 +45,7 @@ final class MetadataLoader {
     }
   }
 
-  /** How far both the cache and the replicas have got. */
+  /** The offset that both the metadata cache and the replicas have applied. */
   long publishedOffset() {
     return publishedOffset;
   }

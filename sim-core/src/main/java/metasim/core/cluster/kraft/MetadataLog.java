@@ -36,8 +36,8 @@ record MetadataLog(Entry committed, List<Entry> tail) {
   MetadataLog append(Entry entry) {
     List<Entry> longer = new ArrayList<>(tail);
     int size = tail.size();
-    // Without a quorum, NoOps and fencings would pile up for ever. A run's ends stand for all of
-    // it.
+    // Without a quorum the tail would grow for ever. Each entry holds the whole state, so of
+    // consecutive NoOps, or in a very long tail, only the first and last need be kept.
     if (size >= 2
         && (tail.get(size - 2).state() == entry.state()
             || (size >= TAIL_LENGTH_MAX && tail.get(size - 2).epoch() == entry.epoch()))) {

@@ -28,13 +28,8 @@ final class MetadataPush {
     long committedUs = leader.nowUs();
     brokers.forEach(
         (broker, loader) ->
-            leader
-                .world()
-                .network()
-                .transmit(
-                    leader.host(),
-                    broker.host(),
-                    leader.random(),
-                    () -> broker.lifetime().run(() -> loader.onPushed(commit, committedUs))));
+            leader.transmit(
+                broker.host(),
+                () -> broker.lifetime().run(() -> loader.onPushed(commit, committedUs))));
   }
 }

@@ -21,7 +21,7 @@ final class Observer {
   private final Quorum quorum;
   private final VoterLinks links;
   private final Consumer<Commit> onCommit;
-  private LeaderAndEpoch term = new LeaderAndEpoch(0, NOBODY);
+  private LeaderAndEpoch leaderAndEpoch = new LeaderAndEpoch(0, NOBODY);
   private MetadataLog log = MetadataLog.EMPTY;
 
   Observer(Incarnation process, Quorum quorum, Consumer<Commit> onCommit) {
@@ -32,13 +32,13 @@ final class Observer {
     this.onCommit = onCommit;
   }
 
-  void startWarm(LeaderAndEpoch settledTerm, MetadataLog settledLog) {
-    term = settledTerm;
-    log = settledLog;
-    fetchFrom(term.leader());
+  void startWarm(LeaderAndEpoch initial, MetadataLog initialLog) {
+    leaderAndEpoch = initial;
+    log = initialLog;
+    fetchFrom(leaderAndEpoch.leader());
   }
 
-  /** Fetches from any voter that is not being backed off from. */
+  /** Looks for the leader, by fetching from a random voter whose retry backoff is over. */
   void search() {
     List<Integer> ready = quorum.votersOtherThan(NOBODY).stream().filter(links::isReady).toList();
     if (ready.isEmpty()) {
@@ -49,33 +49,34 @@ final class Observer {
   }
 
   Optional<Port<ActiveController>> knownController() {
-    return term.leader() == NOBODY
+    return leaderAndEpoch.leader() == NOBODY
         ? Optional.empty()
-        : Optional.of(quorum.controllerPort(term.leader()));
+        : Optional.of(quorum.node(leaderAndEpoch.leader()).controllerPort);
   }
 
   private void fetchFrom(int voter) {
-    Fetch fetch = new Fetch(NOBODY, term.epoch(), log);
+    Fetch fetch = new Fetch(NOBODY, leaderAndEpoch.epoch(), log);
     links.call(voter, (peer, reply) -> peer.onFetch(fetch, reply), this::onAnswer, this::search);
   }
 
   private void onAnswer(FetchAnswer answer) {
-    LeaderAndEpoch told = answer.term();
-    boolean isNews =
-        told.epoch() > term.epoch() || (told.epoch() == term.epoch() && term.leader() == NOBODY);
-    if (isNews) {
-      term = told;
+    LeaderAndEpoch told = answer.leaderAndEpoch();
+    boolean isNewer =
+        told.epoch() > leaderAndEpoch.epoch()
+            || (told.epoch() == leaderAndEpoch.epoch() && leaderAndEpoch.leader() == NOBODY);
+    if (isNewer) {
+      leaderAndEpoch = told;
     }
-    MetadataLog leadersLog = answer.log();
-    if (leadersLog != null) {
+    MetadataLog leaderLog = answer.log();
+    if (leaderLog != null) {
       long knownOffset = log.committed().offset();
-      log = log.follow(leadersLog);
+      log = log.follow(leaderLog);
       if (log.committed().offset() > knownOffset) {
         onCommit.accept(log.committed().asCommit());
       }
     }
-    if (leadersLog != null || (isNews && term.leader() != NOBODY)) {
-      fetchFrom(term.leader());
+    if (leaderLog != null || (isNewer && leaderAndEpoch.leader() != NOBODY)) {
+      fetchFrom(leaderAndEpoch.leader());
     } else {
       process.lifetime().after(quorum.retryBackoffUs, this::search);
     }

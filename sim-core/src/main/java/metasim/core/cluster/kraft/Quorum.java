@@ -3,7 +3,6 @@ package metasim.core.cluster.kraft;
 import java.util.List;
 import java.util.stream.IntStream;
 import metasim.core.cluster.control.ClusterContext;
-import metasim.core.cluster.node.Port;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.settings.BrokerSettings;
@@ -12,8 +11,8 @@ import org.apache.commons.math3.util.FastMath;
 
 /** The voters' addresses and the settings that all Raft replicas share. */
 final class Quorum {
-  private final ClusterContext site;
-  private final List<ControllerNode> seats;
+  private final ClusterContext cluster;
+  private final List<ControllerNode> nodes;
   final MetadataPush push;
   final long fetchTimeoutUs;
   final long requestTimeoutUs;
@@ -22,11 +21,11 @@ final class Quorum {
   private final long electionTimeoutUs;
   private final long electionBackoffUsMax;
 
-  Quorum(ClusterContext site, List<ControllerNode> seats) {
-    this.site = site;
-    this.seats = seats;
-    this.push = new MetadataPush(site.world().model());
-    Config config = site.config();
+  Quorum(ClusterContext cluster, List<ControllerNode> nodes) {
+    this.cluster = cluster;
+    this.nodes = nodes;
+    this.push = new MetadataPush(cluster.world().model());
+    Config config = cluster.config();
     fetchTimeoutUs = config.micros(BrokerSettings.CONTROLLER_QUORUM_FETCH_TIMEOUT_MS);
     requestTimeoutUs = config.micros(BrokerSettings.CONTROLLER_QUORUM_REQUEST_TIMEOUT_MS);
     // Kafka's clock counts whole milliseconds, so no retry loop spins faster.
@@ -38,41 +37,40 @@ final class Quorum {
     electionBackoffUsMax = config.micros(BrokerSettings.CONTROLLER_QUORUM_ELECTION_BACKOFF_MAX_MS);
   }
 
-  ClusterContext site() {
-    return site;
+  ClusterContext cluster() {
+    return cluster;
   }
 
   int size() {
-    return seats.size();
+    return nodes.size();
   }
 
   int majority() {
-    return seats.size() / 2 + 1;
+    return nodes.size() / 2 + 1;
   }
 
   List<Integer> votersOtherThan(int voter) {
     return IntStream.range(0, size()).filter(other -> other != voter).boxed().toList();
   }
 
-  Port<Voter> raftPort(int voter) {
-    return seats.get(voter).raftPort;
-  }
-
-  Port<ActiveController> controllerPort(int voter) {
-    return seats.get(voter).controllerPort;
+  ControllerNode node(int voter) {
+    return nodes.get(voter);
   }
 
   long electionTimeoutUs(RandomStream random) {
     return (long) (electionTimeoutUs * random.nextDouble(1, 2));
   }
 
-  /** The wait after the given number of lost rounds. */
+  /** A candidate's backoff after losing that many elections in a row. */
   long electionBackoffUs(int rounds, RandomStream random) {
     long stepsOf100Ms = random.nextInt(1 << Math.min(rounds, 20));
     return Math.min(stepsOf100Ms * 100 * Micros.MILLISECOND, electionBackoffUsMax);
   }
 
-  /** How long a voter lets those go first that a resigning leader has ranked before it. */
+  /**
+   * A resigning leader ranks its successors. This is how long the voter of that rank waits before
+   * it starts an election, so that better ones go first.
+   */
   long successionBackoffUs(int rank) {
     if (rank == 0) {
       return 0;

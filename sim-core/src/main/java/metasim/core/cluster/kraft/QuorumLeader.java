@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import metasim.core.cluster.control.Commit;
+import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.kraft.Messages.Fetch;
 import metasim.core.cluster.kraft.Messages.FetchAnswer;
 import metasim.core.cluster.kraft.Messages.LeaderAndEpoch;
@@ -25,7 +26,7 @@ import metasim.core.settings.ClusterTrait;
 import org.jspecify.annotations.Nullable;
 
 /** One epoch as the quorum's leader: appends records, serves fetches, and counts majorities. */
-final class QuorumLeader {
+final class QuorumLeader implements ControlPlane.Leader {
   private static final long FETCH_WAIT_US = 500 * Micros.MILLISECOND;
 
   private record Parked(long expiresUs, MetadataLog logOnArrival, Consumer<FetchAnswer> reply) {}
@@ -34,8 +35,8 @@ final class QuorumLeader {
 
   private final Incarnation process;
   private final Quorum quorum;
-  private final ControllerNode seat;
-  private final LeaderAndEpoch term;
+  private final ControllerNode node;
+  private final LeaderAndEpoch leaderAndEpoch;
   private final Runnable resign;
   private final Lifetime lifetime;
   private final boolean commitReleasesFetches;
@@ -48,35 +49,38 @@ final class QuorumLeader {
   private final Alarm quorumCheck;
   private @Nullable ActiveController controller;
 
-  /** The last entry, counting what lingers and is not in the log yet. */
+  /**
+   * The newest entry, including records that are waiting out the linger time and are not in the log
+   * yet.
+   */
   private Entry newest;
 
   private long lingerEndUs = Micros.NEVER;
   private long busyUntilUs;
 
-  QuorumLeader(Incarnation process, Quorum quorum, ControllerNode seat, Runnable resign) {
+  QuorumLeader(Incarnation process, Quorum quorum, ControllerNode node, Runnable resign) {
     this.process = process;
     this.quorum = quorum;
-    this.seat = seat;
-    this.term = seat.term;
+    this.node = node;
+    this.leaderAndEpoch = node.leaderAndEpoch;
     this.resign = resign;
     this.lifetime = new Lifetime(process.lifetime());
-    this.commitReleasesFetches = quorum.site().has(ClusterTrait.COMMIT_RELEASES_FETCHES);
+    this.commitReleasesFetches = quorum.cluster().has(ClusterTrait.COMMIT_RELEASES_FETCHES);
     this.replicatedOffsets = new long[quorum.size()];
     this.lastFetchesUs = new long[quorum.size()];
     this.linger = new Alarm(lifetime, this::flush);
     this.fetchExpiry = new Alarm(lifetime, this::expireFetches);
     this.quorumCheck = new Alarm(lifetime, this::checkQuorum);
-    this.newest = seat.log.last();
+    this.newest = node.log.last();
     Arrays.fill(lastFetchesUs, process.nowUs());
-    if (quorum.site().has(ClusterTrait.CHECK_QUORUM)) {
+    if (quorum.cluster().has(ClusterTrait.CHECK_QUORUM)) {
       checkQuorum();
     }
   }
 
   /** Writes the LeaderChange record. Once that is committed, so is all before it. */
   void beginEpoch() {
-    newest = new Entry(term.epoch(), newest.offset() + 1, newest.state());
+    newest = new Entry(leaderAndEpoch.epoch(), newest.offset() + 1, newest.state());
     flush();
     whenCommitted(
         () -> true,
@@ -90,30 +94,41 @@ final class QuorumLeader {
   }
 
   private ActiveController newController() {
-    controller = new ActiveController(process, quorum.site(), this);
-    seat.controllerPort.open(controller, process.lifetime());
+    controller = new ActiveController(process, quorum.cluster(), this);
+    node.controllerPort.open(controller, process.lifetime());
     return controller;
   }
 
   void end() {
     lifetime.kill();
-    seat.controllerPort.close();
+    node.controllerPort.close();
     while (!parked.isEmpty()) {
-      parked.remove().reply().accept(new FetchAnswer(seat.term, null));
+      parked.remove().reply().accept(new FetchAnswer(node.leaderAndEpoch, null));
     }
   }
 
-  int epoch() {
-    return term.epoch();
+  @Override
+  public int epoch() {
+    return leaderAndEpoch.epoch();
   }
 
-  /** Ends with the epoch, and with it all that was set on it. */
+  /**
+   * Goes through this epoch's clock, so that a paused leader waits and a deposed one does nothing.
+   */
+  @Override
+  public void onAdminRequest() {
+    lifetime.after(
+        0, () -> Optional.ofNullable(controller).ifPresent(ActiveController::serveAdmin));
+  }
+
+  /** Whether it is the active controller, and every change that it has made is committed. */
+  boolean isAtRest() {
+    return controller != null && state() == quorum.cluster().committed().state();
+  }
+
+  /** A clock for the active controller. Its timers are cancelled when this epoch ends. */
   Clock clock() {
     return lifetime;
-  }
-
-  Optional<ActiveController> controller() {
-    return Optional.ofNullable(controller);
   }
 
   /** The state with every write so far, committed or not. */
@@ -127,17 +142,19 @@ final class QuorumLeader {
 
   /** The other voters, the most caught-up first. */
   List<Integer> successors() {
-    return quorum.votersOtherThan(term.leader()).stream()
+    return quorum.votersOtherThan(leaderAndEpoch.leader()).stream()
         .sorted(Comparator.comparingLong(voter -> -replicatedOffsets[voter]))
         .toList();
   }
 
-  /** Writes the records that lead to the state or, if it is the present one, a NoOp. */
+  /**
+   * Appends the records that lead to the state. If the state is unchanged, that is one NoOp record.
+   */
   void append(ClusterState state) {
     long records = Math.max(1, state.records() - newest.state().records());
-    newest = new Entry(term.epoch(), newest.offset() + records, state);
-    double recordUs = process.world().model().micros(ControlModel.RECORD_TIME);
-    busyUntilUs = process.finishUs(busyUntilUs, process.workUs(records * recordUs));
+    newest = new Entry(leaderAndEpoch.epoch(), newest.offset() + records, state);
+    busyUntilUs =
+        process.finishUs(busyUntilUs, process.workUs((double) records, ControlModel.RECORD_TIME));
     lingerEndUs = Math.min(lingerEndUs, busyUntilUs + quorum.lingerUs);
     linger.setAt(Math.max(lingerEndUs, busyUntilUs));
   }
@@ -148,7 +165,7 @@ final class QuorumLeader {
   }
 
   private void whenCommitted(BooleanSupplier wanted, Runnable action) {
-    if (newest.offset() <= seat.log.committed().offset()) {
+    if (newest.offset() <= node.log.committed().offset()) {
       action.run();
     } else {
       // Without a quorum, requests whose callers have given up would pile up for ever.
@@ -162,38 +179,39 @@ final class QuorumLeader {
     if (fetch.voter() != Messages.NOBODY) {
       lastFetchesUs[fetch.voter()] = process.nowUs();
       // Only entries of this epoch count towards a majority.
-      if (theirLast.epoch() == term.epoch()) {
+      if (theirLast.epoch() == leaderAndEpoch.epoch()) {
         onReplicated(fetch.voter(), theirLast.offset());
       }
     }
-    boolean missedCommit = fetch.log().committed().offset() < seat.log.committed().offset();
-    if (theirLast.isBehind(seat.log.last()) || (commitReleasesFetches && missedCommit)) {
-      reply.accept(new FetchAnswer(term, seat.log));
+    boolean missedCommit = fetch.log().committed().offset() < node.log.committed().offset();
+    if (theirLast.isBehind(node.log.last()) || (commitReleasesFetches && missedCommit)) {
+      reply.accept(new FetchAnswer(leaderAndEpoch, node.log));
     } else {
-      parked.add(new Parked(process.nowUs() + FETCH_WAIT_US, seat.log, reply));
+      parked.add(new Parked(process.nowUs() + FETCH_WAIT_US, node.log, reply));
       fetchExpiry.setNoLaterThan(process.nowUs() + FETCH_WAIT_US);
     }
   }
 
   private void flush() {
     lingerEndUs = Micros.NEVER;
-    seat.log = seat.log.append(newest);
+    node.log = node.log.append(newest);
     releaseFetches();
     long offset = newest.offset();
     lifetime.after(
-        process.workUs(ControlModel.FSYNC_TIME, 0), () -> onReplicated(term.leader(), offset));
+        process.workUs(ControlModel.FSYNC_TIME, 0),
+        () -> onReplicated(leaderAndEpoch.leader(), offset));
   }
 
   private void onReplicated(int voter, long offset) {
     replicatedOffsets[voter] = Math.max(replicatedOffsets[voter], offset);
-    MetadataLog log = seat.log.commitUpTo(reachedByMajority(replicatedOffsets));
-    if (log == seat.log || log.committed().epoch() != term.epoch()) {
+    MetadataLog log = node.log.commitUpTo(reachedByMajority(replicatedOffsets));
+    if (log == node.log || log.committed().epoch() != leaderAndEpoch.epoch()) {
       return;
     }
     Commit commit = log.committed().asCommit();
-    boolean changed = commit.state() != seat.log.committed().state();
-    seat.log = log;
-    quorum.site().committed().record(commit, seat.node);
+    boolean changed = commit.state() != node.log.committed().state();
+    node.log = log;
+    quorum.cluster().committed().record(commit, process.node());
     if (changed) {
       quorum.push.send(process, commit);
     }
@@ -206,18 +224,21 @@ final class QuorumLeader {
   }
 
   private void releaseFetches() {
-    FetchAnswer answer = new FetchAnswer(term, seat.log);
+    FetchAnswer answer = new FetchAnswer(leaderAndEpoch, node.log);
     while (!parked.isEmpty()) {
       parked.remove().reply().accept(answer);
     }
     fetchExpiry.cancel();
   }
 
-  /** An expired fetch gets the answer that was worked out on its arrival, old commit and all. */
+  /**
+   * As in Kafka, a fetch that times out gets the response that was computed when it arrived, with
+   * the high watermark of that time.
+   */
   private void expireFetches() {
     while (!parked.isEmpty() && parked.element().expiresUs() <= process.nowUs()) {
       Parked fetch = parked.remove();
-      fetch.reply().accept(new FetchAnswer(term, fetch.logOnArrival()));
+      fetch.reply().accept(new FetchAnswer(leaderAndEpoch, fetch.logOnArrival()));
     }
     if (!parked.isEmpty()) {
       fetchExpiry.setAt(parked.element().expiresUs());
@@ -225,7 +246,7 @@ final class QuorumLeader {
   }
 
   private void checkQuorum() {
-    lastFetchesUs[term.leader()] = process.nowUs();
+    lastFetchesUs[leaderAndEpoch.leader()] = process.nowUs();
     long deadlineUs = reachedByMajority(lastFetchesUs) + quorum.fetchTimeoutUs * 3 / 2;
     if (deadlineUs <= process.nowUs()) {
       resign.run();

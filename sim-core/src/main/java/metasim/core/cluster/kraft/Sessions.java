@@ -26,7 +26,7 @@ final class Sessions {
 
   private static final Contact NO_CONTACT = new Contact(Micros.LONG_AGO, -1);
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final QuorumLeader log;
   private final IntConsumer fence;
   private final boolean polled;
@@ -35,12 +35,12 @@ final class Sessions {
   private final Alarm check;
   private final Map<Integer, Contact> contacts = new HashMap<>();
 
-  Sessions(ClusterContext site, QuorumLeader log, IntConsumer fence) {
-    this.site = site;
+  Sessions(ClusterContext cluster, QuorumLeader log, IntConsumer fence) {
+    this.cluster = cluster;
     this.log = log;
     this.fence = fence;
-    this.polled = site.has(ClusterTrait.POLLED_SESSIONS);
-    this.timeoutUs = site.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
+    this.polled = cluster.has(ClusterTrait.POLLED_SESSIONS);
+    this.timeoutUs = cluster.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
     this.pollUs = Math.max(Micros.MILLISECOND, timeoutUs / POLLS_PER_SESSION);
     this.check = new Alarm(log.clock(), this::fenceOldest);
   }
@@ -52,10 +52,11 @@ final class Sessions {
     check.setAfter(polled ? pollUs : timeoutUs);
   }
 
-  /** Each broker's last heartbeat came one interval before its first of the run. */
+  /** For a warm start: each broker's last heartbeat was less than one interval before time 0. */
   void startWarm(Incarnation controller) {
-    for (Node broker : site.brokers()) {
-      contacts.put(broker.id(), new Contact(BrokerLifecycle.settledHeartbeatUs(site, broker), 0));
+    for (Node broker : cluster.brokers()) {
+      contacts.put(
+          broker.id(), new Contact(BrokerLifecycle.initialHeartbeatUs(cluster, broker), 0));
     }
     check.setAfter(polled ? controller.phaseUs("session-poll", pollUs) : 0);
   }
@@ -73,7 +74,10 @@ final class Sessions {
     return (polled || log.state().isLive(brokerId)) && expiryUs(brokerId) > nowUs();
   }
 
-  /** Fences at most one broker, as each fencing builds on the last. */
+  /**
+   * Fences at most one broker. Kafka does the same, because each fencing moves leaders and the next
+   * must see that.
+   */
   private void fenceOldest() {
     Optional<Integer> oldest =
         log.state().image().brokers().all().stream()

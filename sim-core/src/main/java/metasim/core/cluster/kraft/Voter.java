@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>FOLLOWER or UNATTACHED, on its timeout: PROSPECTIVE with pre-vote, else CANDIDATE.
  *   <li>PROSPECTIVE: CANDIDATE if a majority would vote for it; else back to what it was.
- *   <li>CANDIDATE: LEADER with a majority; on its timeout, it stands again.
+ *   <li>CANDIDATE: LEADER with a majority. Having lost, it starts another election, in older
+ *       versions after a time as BACKING_OFF.
  *   <li>LEADER: UNATTACHED on resigning.
  *   <li>Any role: FOLLOWER on hearing of a new leader; UNATTACHED on hearing of a higher epoch.
  * </ul>
@@ -39,44 +40,45 @@ final class Voter implements Program {
     FOLLOWER,
     PROSPECTIVE,
     CANDIDATE,
+    BACKING_OFF,
     LEADER
   }
 
   private final Incarnation process;
   private final Quorum quorum;
-  private final ControllerNode seat;
+  private final ControllerNode node;
   private final int self;
   private final VoterLinks links;
   private final Alarm timeout;
   private final Alarm afterWrite;
   private Runnable pendingOnWrite = () -> {};
   private Role role = Role.UNATTACHED;
-  private @Nullable QuorumLeader leadership;
+  private @Nullable QuorumLeader leaderState;
   private long diskFreeUs;
   private boolean hasFetched;
-  private boolean backingOff;
+
   private int rounds;
   private int grants;
-  private int refusals;
+  private int rejections;
 
-  Voter(Incarnation process, Quorum quorum, ControllerNode seat) {
+  Voter(Incarnation process, Quorum quorum) {
     this.process = process;
     this.quorum = quorum;
-    this.seat = seat;
-    this.self = seat.node.index();
+    this.self = process.node().index();
+    this.node = quorum.node(self);
     this.links = new VoterLinks(process, quorum, quorum.requestTimeoutUs);
     this.timeout = new Alarm(process.lifetime(), this::onTimeout);
     this.afterWrite = new Alarm(process.lifetime(), () -> pendingOnWrite.run());
-    seat.raftPort.open(this, process.lifetime());
+    node.raftPort.open(this, process.lifetime());
   }
 
-  /** Takes up the role that its disk gives it, as if it had had it since long before the run. */
+  /** For a warm start: becomes the leader or a follower at once, without an election. */
   void startWarm() {
-    if (seat.term.leader() == self) {
-      seat.votedFor = self;
+    if (node.leader() == self) {
+      node.votedFor = self;
       lead().startWarm();
     } else {
-      becomeFollower(seat.term);
+      becomeFollower(node.leaderAndEpoch);
       hasFetched = true;
     }
   }
@@ -84,76 +86,79 @@ final class Voter implements Program {
   void start() {
     if (quorum.size() == 1) {
       becomeCandidate();
-    } else if (seat.term.leader() == self || seat.term.leader() == NOBODY) {
+    } else if (node.leader() == self || node.leader() == NOBODY) {
       resign();
     } else {
-      becomeFollower(seat.term);
+      becomeFollower(node.leaderAndEpoch);
     }
   }
 
-  Optional<QuorumLeader> leadership() {
-    return Optional.ofNullable(leadership);
+  Optional<QuorumLeader> leaderState() {
+    return Optional.ofNullable(leaderState);
   }
 
   void onFetch(Fetch fetch, Consumer<FetchAnswer> reply) {
-    if (leadership != null && fetch.epoch() == seat.term.epoch()) {
-      leadership.onFetch(fetch, reply);
+    if (leaderState != null && fetch.epoch() == node.epoch()) {
+      leaderState.onFetch(fetch, reply);
     } else {
-      reply.accept(new FetchAnswer(seat.term, null));
+      reply.accept(new FetchAnswer(node.leaderAndEpoch, null));
     }
   }
 
   private void onVote(Vote vote, Consumer<VoteAnswer> reply) {
     learn(new LeaderAndEpoch(vote.epoch(), NOBODY));
-    boolean granted = vote.epoch() == seat.term.epoch() && agreesTo(vote);
-    if (granted && !vote.preVote() && seat.votedFor == NOBODY) {
-      seat.votedFor = vote.candidate();
+    boolean granted = vote.epoch() == node.epoch() && agreesTo(vote);
+    if (granted && !vote.preVote() && node.votedFor == NOBODY) {
+      node.votedFor = vote.candidate();
       write();
       enter(Role.UNATTACHED);
       timeout.setAfter(quorum.electionTimeoutUs(process.random()));
     }
-    VoteAnswer answer = new VoteAnswer(seat.term, granted);
+    VoteAnswer answer = new VoteAnswer(node.leaderAndEpoch, granted);
     process.lifetime().at(process.finishUs(diskFreeUs, 0), () -> reply.accept(answer));
   }
 
   private boolean agreesTo(Vote vote) {
-    boolean isUpToDate = !vote.lastEntry().isBehind(seat.log.last());
+    boolean isUpToDate = !vote.lastEntry().isBehind(node.log.last());
     if (vote.preVote()) {
       return isUpToDate && role != Role.LEADER && !(role == Role.FOLLOWER && hasFetched);
     }
-    return seat.votedFor == NOBODY
-        ? isUpToDate && seat.term.leader() == NOBODY
-        : seat.votedFor == vote.candidate();
+    return node.votedFor == NOBODY
+        ? isUpToDate && node.leader() == NOBODY
+        : node.votedFor == vote.candidate();
   }
 
-  private void onBeginEpoch(LeaderAndEpoch term, Consumer<LeaderAndEpoch> reply) {
-    learn(term);
-    reply.accept(seat.term);
+  private void onBeginEpoch(LeaderAndEpoch leaderAndEpoch, Consumer<LeaderAndEpoch> reply) {
+    learn(leaderAndEpoch);
+    reply.accept(node.leaderAndEpoch);
   }
 
-  private void onEndEpoch(LeaderAndEpoch term, int rank, Consumer<LeaderAndEpoch> reply) {
-    learn(term);
-    if (role == Role.FOLLOWER && seat.term.equals(term)) {
+  private void onEndEpoch(LeaderAndEpoch leaderAndEpoch, int rank, Consumer<LeaderAndEpoch> reply) {
+    learn(leaderAndEpoch);
+    if (role == Role.FOLLOWER && node.leaderAndEpoch.equals(leaderAndEpoch)) {
       enter(Role.FOLLOWER);
       hasFetched = false;
       timeout.setAfter(quorum.successionBackoffUs(rank));
     }
-    reply.accept(seat.term);
+    reply.accept(node.leaderAndEpoch);
   }
 
-  /** Acts on what another voter knows. Returns whether that was news. */
-  private boolean learn(LeaderAndEpoch term) {
-    boolean namesLeader = term.leader() != NOBODY && term.leader() != self;
-    if (term.epoch() > seat.term.epoch()) {
-      seat.votedFor = NOBODY;
-    } else if (term.epoch() < seat.term.epoch() || seat.term.leader() != NOBODY || !namesLeader) {
+  /**
+   * Takes in the epoch and leader that another voter reports. Returns whether they were newer than
+   * its own.
+   */
+  private boolean learn(LeaderAndEpoch leaderAndEpoch) {
+    boolean namesLeader = leaderAndEpoch.leader() != NOBODY && leaderAndEpoch.leader() != self;
+    if (leaderAndEpoch.epoch() > node.epoch()) {
+      node.votedFor = NOBODY;
+    } else if (leaderAndEpoch.epoch() < node.epoch() || node.leader() != NOBODY || !namesLeader) {
       return false;
     }
     write();
     if (namesLeader) {
-      becomeFollower(term);
+      becomeFollower(leaderAndEpoch);
     } else {
-      becomeUnattached(term.epoch());
+      becomeUnattached(leaderAndEpoch.epoch());
     }
     return true;
   }
@@ -165,50 +170,51 @@ final class Voter implements Program {
     if (role == Role.FOLLOWER) {
       process.emit(new ClusterEvent.ElectionStarted());
     }
-    if (role == Role.PROSPECTIVE || (role == Role.CANDIDATE && !backingOff)) {
+    if (role == Role.PROSPECTIVE || role == Role.CANDIDATE) {
       onRoundLost();
     } else {
-      stand();
+      startElection();
     }
   }
 
-  private void stand() {
-    if (quorum.site().has(ClusterTrait.PRE_VOTE)) {
+  private void startElection() {
+    if (quorum.cluster().has(ClusterTrait.PRE_VOTE)) {
       enter(Role.PROSPECTIVE);
-      canvass();
+      requestVotes();
     } else {
       becomeCandidate();
     }
   }
 
   private void onRoundLost() {
-    if (role == Role.PROSPECTIVE && seat.term.leader() != NOBODY) {
-      becomeFollower(seat.term);
+    if (role == Role.PROSPECTIVE && node.leader() != NOBODY) {
+      becomeFollower(node.leaderAndEpoch);
     } else if (role == Role.PROSPECTIVE) {
       resign();
-    } else if (quorum.site().has(ClusterTrait.NO_ELECTION_BACKOFF)) {
-      stand();
+    } else if (quorum.cluster().has(ClusterTrait.NO_ELECTION_BACKOFF)) {
+      startElection();
     } else {
-      backingOff = true;
+      // Not through enter(): the votes that are still on their way can yet win this round.
+      role = Role.BACKING_OFF;
       timeout.setAfter(quorum.electionBackoffUs(rounds, process.random()));
     }
   }
 
   private void becomeCandidate() {
-    seat.term = new LeaderAndEpoch(seat.term.epoch() + 1, NOBODY);
-    seat.votedFor = self;
+    node.leaderAndEpoch = new LeaderAndEpoch(node.epoch() + 1, NOBODY);
+    node.votedFor = self;
     rounds++;
     write();
     enter(Role.CANDIDATE);
-    canvass();
+    requestVotes();
   }
 
-  private void canvass() {
+  private void requestVotes() {
     grants = 0;
-    refusals = 0;
-    backingOff = false;
+    rejections = 0;
+
     timeout.setAfter(quorum.electionTimeoutUs(process.random()));
-    Vote vote = new Vote(self, seat.term.epoch(), seat.log.last(), role == Role.PROSPECTIVE);
+    Vote vote = new Vote(self, node.epoch(), node.log.last(), role == Role.PROSPECTIVE);
     onceWritten(
         () -> {
           for (int other : quorum.votersOtherThan(self)) {
@@ -220,12 +226,15 @@ final class Voter implements Program {
   }
 
   private void onVoteAnswer(VoteAnswer answer) {
-    if (!learn(answer.term())) {
+    if (!learn(answer.leaderAndEpoch())) {
       count(answer.granted());
     }
   }
 
-  /** A dead voter might still answer, so a split among the others lasts until the timeout. */
+  /**
+   * Counts one vote. A candidate cannot know that a voter is dead, so if the living ones split, the
+   * election lasts until its timeout.
+   */
   private void count(boolean granted) {
     if (granted && ++grants == quorum.majority()) {
       if (role == Role.PROSPECTIVE) {
@@ -234,22 +243,22 @@ final class Voter implements Program {
         becomeLeader();
       }
     } else if (!granted
-        && ++refusals == quorum.size() - quorum.majority() + 1
-        && (role == Role.PROSPECTIVE || !quorum.site().has(ClusterTrait.NO_ELECTION_BACKOFF))) {
+        && ++rejections == quorum.size() - quorum.majority() + 1
+        && (role == Role.PROSPECTIVE || !quorum.cluster().has(ClusterTrait.NO_ELECTION_BACKOFF))) {
       onRoundLost();
     }
   }
 
   private void becomeLeader() {
-    LeaderAndEpoch term = new LeaderAndEpoch(seat.term.epoch(), self);
-    seat.term = term;
+    LeaderAndEpoch leaderAndEpoch = new LeaderAndEpoch(node.epoch(), self);
+    node.leaderAndEpoch = leaderAndEpoch;
     write();
     lead().beginEpoch();
     onceWritten(
         () -> {
           for (int other : quorum.votersOtherThan(self)) {
             links.<LeaderAndEpoch>callUntilAnswered(
-                other, (voter, reply) -> voter.onBeginEpoch(term, reply), this::learn);
+                other, (voter, reply) -> voter.onBeginEpoch(leaderAndEpoch, reply), this::learn);
           }
         });
   }
@@ -258,15 +267,18 @@ final class Voter implements Program {
     enter(Role.LEADER);
     timeout.cancel();
     rounds = 0;
-    leadership = new QuorumLeader(process, quorum, seat, this::resign);
-    return leadership;
+    leaderState = new QuorumLeader(process, quorum, node, this::resign);
+    return leaderState;
   }
 
-  /** Waits, with no leader, for one to turn up. A leader first names its successors. */
+  /**
+   * Becomes UNATTACHED in the same epoch. A leader first sends EndQuorumEpoch, which ranks its
+   * successors.
+   */
   private void resign() {
     process.emit(new AvailabilityEvent.ControllerChanged(false));
-    LeaderAndEpoch ended = seat.term;
-    List<Integer> successors = leadership().map(QuorumLeader::successors).orElse(List.of());
+    LeaderAndEpoch ended = node.leaderAndEpoch;
+    List<Integer> successors = leaderState().map(QuorumLeader::successors).orElse(List.of());
     becomeUnattached(ended.epoch());
     timeout.setAfter(quorum.electionTimeoutUs(process.random()));
     for (int successor : successors) {
@@ -277,58 +289,59 @@ final class Voter implements Program {
   }
 
   private void becomeUnattached(int epoch) {
-    // A running election timer is kept, or a candidate that cannot win would hold off all others.
+    // Keep an election timer that is already running. Otherwise a candidate that cannot win would
+    // reset it with each new epoch, and nobody else would ever run.
     if (role == Role.FOLLOWER || role == Role.LEADER) {
       timeout.setAfter(quorum.electionTimeoutUs(process.random()));
     }
-    seat.term = new LeaderAndEpoch(epoch, NOBODY);
+    node.leaderAndEpoch = new LeaderAndEpoch(epoch, NOBODY);
     enter(Role.UNATTACHED);
   }
 
-  private void becomeFollower(LeaderAndEpoch term) {
-    seat.term = term;
+  private void becomeFollower(LeaderAndEpoch leaderAndEpoch) {
+    node.leaderAndEpoch = leaderAndEpoch;
     enter(Role.FOLLOWER);
     hasFetched = false;
     rounds = 0;
     timeout.setAfter(quorum.fetchTimeoutUs);
     onceWritten(this::fetch);
     if (process.isStopping()) {
-      process.lifetime().after(0, this::exit);
+      process.lifetime().after(0, process::exit);
     }
   }
 
   private void fetch() {
-    Fetch fetch = new Fetch(self, seat.term.epoch(), seat.log);
+    Fetch fetch = new Fetch(self, node.epoch(), node.log);
     links.<FetchAnswer>callUntilAnswered(
-        seat.term.leader(), (voter, reply) -> voter.onFetch(fetch, reply), this::onFetchAnswer);
+        node.leader(), (voter, reply) -> voter.onFetch(fetch, reply), this::onFetchAnswer);
   }
 
   private void onFetchAnswer(FetchAnswer answer) {
-    if (learn(answer.term())) {
+    if (learn(answer.leaderAndEpoch())) {
       return;
     }
-    MetadataLog leadersLog = answer.log();
-    if (leadersLog == null) {
-      links.backOff(seat.term.leader());
+    MetadataLog leaderLog = answer.log();
+    if (leaderLog == null) {
+      links.backOff(node.leader());
     } else {
       hasFetched = true;
       timeout.setAfter(quorum.fetchTimeoutUs);
-      if (seat.log.last().isBehind(leadersLog.last())) {
+      if (node.log.last().isBehind(leaderLog.last())) {
         write();
       }
-      seat.log = seat.log.follow(leadersLog);
+      node.log = node.log.follow(leaderLog);
     }
     onceWritten(this::fetch);
   }
 
-  /** Drops all that the last role had under way. */
+  /** Changes role, and abandons the previous role's requests. */
   private void enter(Role next) {
     role = next;
     links.abandonAll();
     afterWrite.cancel();
-    if (leadership != null) {
-      leadership.end();
-      leadership = null;
+    if (leaderState != null) {
+      leaderState.end();
+      leaderState = null;
     }
   }
 
@@ -341,25 +354,23 @@ final class Voter implements Program {
     afterWrite.setAt(diskFreeUs);
   }
 
-  /** A leader stays to vote for its successor. */
+  /**
+   * A follower exits at once. A leader resigns, and stays for a while to vote for its successor.
+   */
   @Override
   public void shutDown() {
     if (role == Role.FOLLOWER || quorum.size() == 1) {
-      exit();
+      process.exit();
     } else {
       resign();
-      process.lifetime().after(SHUTDOWN_US_MAX, this::exit);
+      process.lifetime().after(SHUTDOWN_US_MAX, process::exit);
     }
-  }
-
-  private void exit() {
-    process.exit(ClusterEvent.StopReason.SHUT_DOWN);
   }
 
   @Override
   public void onDeath() {
     enter(Role.UNATTACHED);
-    seat.raftPort.close();
+    node.raftPort.close();
   }
 
   @Override

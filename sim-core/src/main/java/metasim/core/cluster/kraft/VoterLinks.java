@@ -46,7 +46,7 @@ final class VoterLinks {
     return peers.get(voter).readyUs <= process.nowUs();
   }
 
-  /** Leaves the voter alone for the retry backoff. */
+  /** Sends the voter nothing until the retry backoff is over. */
   void backOff(int voter) {
     peers.get(voter).readyUs = process.nowUs() + quorum.retryBackoffUs;
   }
@@ -69,7 +69,7 @@ final class VoterLinks {
 
     <R> void send(Link.Request<Voter, R> request, Consumer<R> onAnswer, Runnable onFailure) {
       link.call(
-          quorum.raftPort(voter),
+          quorum.node(voter).raftPort,
           timeoutUs,
           request,
           answer -> {

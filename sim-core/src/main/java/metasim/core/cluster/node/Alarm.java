@@ -4,7 +4,10 @@ import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 
-/** A timer that is safe in a process that can pause: once moved or cancelled, it stays so. */
+/**
+ * A timer for a process that can pause. A plain {@link Timer} that falls due during a pause fires
+ * on resuming, even if it is moved or cancelled first. An alarm does not.
+ */
 public final class Alarm {
   private final Clock clock;
   private final Timer timer;

@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import metasim.core.kernel.Lifetime;
 
-/** Where a scenario delays or blocks the metadata that has reached a broker's process. */
+/** Holds back the metadata that has reached a broker, for the faults that delay or block it. */
 public final class ApplyGate {
   private final Node node;
   private final Lifetime lifetime;

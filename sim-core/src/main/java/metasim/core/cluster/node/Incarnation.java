@@ -1,12 +1,11 @@
 package metasim.core.cluster.node;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import metasim.core.cluster.broker.Broker;
 import metasim.core.event.AvailabilityEvent.ProcessChanged;
 import metasim.core.event.AvailabilityEvent.ProcessState;
-import metasim.core.event.ClusterEvent;
 import metasim.core.event.SimEvent;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.Lifetime;
@@ -15,10 +14,11 @@ import metasim.core.kernel.RandomStream;
 import metasim.core.model.ControlModel;
 import metasim.core.model.Parameter;
 import metasim.core.network.Host;
+import metasim.core.network.Network;
 import metasim.core.world.World;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a node's process, from its start to its death. */
+/** One run of a node's process, from its start to its death. A restart makes a new incarnation. */
 public final class Incarnation {
   private final World world;
   private final Node node;
@@ -29,6 +29,7 @@ public final class Incarnation {
   private final RandomStream random;
   private final ApplyGate gate;
   private final List<Runnable> afterDeath = new ArrayList<>();
+  Runnable speedListener = () -> {};
   private @Nullable Program program;
   private int pauses;
   private boolean stopping;
@@ -45,8 +46,8 @@ public final class Incarnation {
     this.gate = new ApplyGate(node, lifetime, world.model().get(ControlModel.PUSH_METADATA));
   }
 
-  public World world() {
-    return world;
+  Network network() {
+    return world.network();
   }
 
   public Node node() {
@@ -82,8 +83,19 @@ public final class Incarnation {
     return gate;
   }
 
-  public Optional<Broker> broker() {
-    return program == null ? Optional.empty() : program.broker();
+  /** Empty while the process is starting up, once it is dead, or if it runs another program. */
+  public <P extends Program> Optional<P> program(Class<P> type) {
+    return Optional.ofNullable(program).filter(type::isInstance).map(type::cast);
+  }
+
+  /** Sends one message to another server. It is lost if the link is cut. */
+  public void transmit(Host to, Runnable arrival) {
+    world.network().transmit(host, to, random, arrival);
+  }
+
+  /** The listener is called after each pause, resumption and change of the node's slowdown. */
+  public void onSpeedChange(Runnable listener) {
+    speedListener = listener;
   }
 
   /** Draws how long a piece of work takes on this node, with {@code extraUs} more of it. */
@@ -91,16 +103,24 @@ public final class Incarnation {
     return workUs(world.sampler(cost).sampleUs(random) + extraUs);
   }
 
-  public long workUs(double healthyUs) {
+  /** How long {@code count} pieces of work take on this node. */
+  public long workUs(double count, Parameter<Duration> each) {
+    return workUs(count * world.model().micros(each));
+  }
+
+  private long workUs(double healthyUs) {
     return Math.min(Math.round(healthyUs * node.slowdown()), Micros.NEVER);
   }
 
-  /** When work ends that cannot start before {@code freeUs}. */
+  /** When a piece of work ends, on a thread or disk that is busy until {@code freeUs}. */
   public long finishUs(long freeUs, long workUs) {
     return Math.min(Math.max(freeUs, nowUs()) + workUs, Micros.NEVER);
   }
 
-  /** How far into a period something is that has been repeating since before the run. */
+  /**
+   * For a warm start: how far into its period a repeating task is at time 0. It is random, so that
+   * nodes are not in step.
+   */
   public long phaseUs(String purpose, long periodUs) {
     return (long) (world.random(node.name(), purpose).nextDouble() * periodUs);
   }
@@ -131,10 +151,12 @@ public final class Incarnation {
     pauses++;
     lifetime.pause();
     node.emit(new ProcessChanged(ProcessState.PAUSED));
+    speedListener.run();
     return () -> {
       if (--pauses == 0 && !lifetime.isDead()) {
         node.emit(new ProcessChanged(ProcessState.RESUMED));
         lifetime.resume();
+        speedListener.run();
       }
     };
   }
@@ -148,11 +170,8 @@ public final class Incarnation {
   }
 
   /** The process ends by itself, with its logs closed. */
-  public void exit(ClusterEvent.StopReason reason) {
+  public void exit() {
     exitedCleanly = true;
-    if (broker().isPresent()) {
-      node.emit(new ClusterEvent.BrokerStopped(reason));
-    }
     kill();
   }
 

@@ -2,28 +2,26 @@ package metasim.core.cluster.node;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import metasim.core.network.Host;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A server's connection to another, with one request at a time. A dead peer fails the request at
- * once; a paused or unreachable one only by its timeout.
+ * A server's connection to another, with one request at a time. A request to a dead peer fails at
+ * once. One to a paused or unreachable peer fails only when it times out.
  */
 public final class Link {
-  /** The server's side of a request. It passes its answer to {@code reply}, at once or later. */
+  /** The server's side of a request. It passes its response to {@code reply}, at once or later. */
   public interface Request<S, R> {
     void handle(S service, Reply<R> reply);
   }
 
   private final Incarnation caller;
-  private final Tcp tcp;
   private final Alarm timeout;
-  private @Nullable Call current;
+  private @Nullable Call<?> current;
 
   public Link(Incarnation caller) {
     this.caller = caller;
-    this.tcp = new Tcp(caller.world(), caller.random());
     this.timeout = new Alarm(caller.lifetime(), this::onTimeout);
   }
 
@@ -35,18 +33,16 @@ public final class Link {
       Consumer<R> onAnswer,
       Runnable onFailure) {
     abandon();
-    Call call = new Call(port, onFailure);
+    Call<R> call = new Call<>(port, onAnswer, onFailure);
     current = call;
     timeout.setAfter(timeoutUs);
-    Reply<R> reply = new Answer<>(call, onAnswer);
-    tcp.send(
+    call.send(
         caller.host(),
         port.host(),
-        call,
-        () -> port.accept(call, service -> request.handle(service, reply)));
+        () -> port.accept(call, service -> request.handle(service, call)));
   }
 
-  /** Closes the connection, so that nothing is heard of the request under way. */
+  /** Closes the connection, so that the request under way neither succeeds nor fails. */
   public void abandon() {
     if (current != null) {
       current.port.forget(current);
@@ -56,35 +52,29 @@ public final class Link {
   }
 
   private void onTimeout() {
-    Call call = requireNonNull(current);
-    abandon();
-    call.onFailure.run();
+    Call<?> call = requireNonNull(current);
+    call.end(call.onFailure);
   }
 
-  private record Answer<R>(Call call, Consumer<R> onAnswer) implements Reply<R> {
-    @Override
-    public void accept(R answer) {
-      call.finish(() -> onAnswer.accept(answer));
-    }
-
-    @Override
-    public boolean isAwaited() {
-      return call.getAsBoolean();
-    }
-  }
-
-  /** One request. As a supplier, it says whether the caller still waits for it. */
-  final class Call implements BooleanSupplier {
+  /** One request. */
+  final class Call<R> implements Reply<R> {
     private final Port<?> port;
+    private final Consumer<R> onAnswer;
     private final Runnable onFailure;
 
-    private Call(Port<?> port, Runnable onFailure) {
+    private Call(Port<?> port, Consumer<R> onAnswer, Runnable onFailure) {
       this.port = port;
+      this.onAnswer = onAnswer;
       this.onFailure = onFailure;
     }
 
     @Override
-    public boolean getAsBoolean() {
+    public void accept(R answer) {
+      finish(() -> onAnswer.accept(answer));
+    }
+
+    @Override
+    public boolean isAwaited() {
       return current == this && !caller.lifetime().isDead();
     }
 
@@ -94,7 +84,11 @@ public final class Link {
 
     private void finish(Runnable outcome) {
       port.forget(this);
-      tcp.send(port.host(), caller.host(), this, () -> caller.lifetime().run(() -> end(outcome)));
+      send(port.host(), caller.host(), () -> caller.lifetime().run(() -> end(outcome)));
+    }
+
+    private void send(Host from, Host to, Runnable arrival) {
+      caller.network().transmitWhile(this::isAwaited, from, to, caller.random(), arrival);
     }
 
     private void end(Runnable outcome) {

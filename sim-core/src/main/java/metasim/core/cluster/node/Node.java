@@ -15,6 +15,7 @@ public final class Node {
 
   private final List<Double> slowdowns = new ArrayList<>();
   private final List<Long> applyDelaysUs = new ArrayList<>();
+  private double slowdown = 1;
   private Host host;
   private Incarnation process;
   private int faultId = SimEvent.NO_FAULT;
@@ -74,15 +75,16 @@ public final class Node {
   public void moveToNewHost() {
     host = world.network().newHost(name());
     slowdowns.clear();
+    slowdown = 1;
   }
 
   /** Makes all work take longer, in this process and later ones. Returns what ends that. */
   public Runnable slowDown(Double factor) {
     slowdowns.add(factor);
-    tellBrokerOfSlowdown();
+    updateSlowdown();
     return () -> {
       slowdowns.remove(factor);
-      tellBrokerOfSlowdown();
+      updateSlowdown();
     };
   }
 
@@ -93,14 +95,15 @@ public final class Node {
   }
 
   public double slowdown() {
-    return slowdowns.isEmpty() ? 1 : Collections.max(slowdowns);
+    return slowdown;
   }
 
   long applyDelayUs() {
     return applyDelaysUs.isEmpty() ? 0 : Collections.max(applyDelaysUs);
   }
 
-  private void tellBrokerOfSlowdown() {
-    process.broker().ifPresent(broker -> broker.setSlowdown(slowdown()));
+  private void updateSlowdown() {
+    slowdown = slowdowns.isEmpty() ? 1 : Collections.max(slowdowns);
+    process.speedListener.run();
   }
 }

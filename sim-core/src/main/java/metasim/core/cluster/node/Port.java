@@ -10,7 +10,10 @@ import metasim.core.kernel.Lifetime;
 import metasim.core.network.Host;
 import org.jspecify.annotations.Nullable;
 
-/** The address of a service. While it is closed, requests are refused. */
+/**
+ * Where a server receives one kind of request from other servers. While it is closed, requests
+ * fail.
+ */
 public final class Port<S> {
   /** The connections that the kernel accepts for a paused process: Java's default. */
   private static final int BACKLOG_MAX = 50;
@@ -18,8 +21,8 @@ public final class Port<S> {
   private record Listener<S>(S service, Lifetime lifetime) {}
 
   private final Host host;
-  private final Set<Link.Call> unanswered = new LinkedHashSet<>();
-  private final Map<Link.Call, Runnable> latecomers = new LinkedHashMap<>();
+  private final Set<Link.Call<?>> unanswered = new LinkedHashSet<>();
+  private final Map<Link.Call<?>, Runnable> latecomers = new LinkedHashMap<>();
   private @Nullable Listener<S> listener;
   private int backlog;
 
@@ -42,7 +45,7 @@ public final class Port<S> {
     return host;
   }
 
-  void accept(Link.Call call, Consumer<S> request) {
+  void accept(Link.Call<?> call, Consumer<S> request) {
     Listener<S> accepting = listener;
     if (accepting == null) {
       call.fail();
@@ -62,8 +65,11 @@ public final class Port<S> {
     }
   }
 
-  /** What is in the backlog is read even if its caller has given up; the rest only if not. */
-  private void readOnResuming(Lifetime paused, Link.Call call, Runnable read) {
+  /**
+   * A paused process reads, on resuming, every request in its TCP backlog, even those that have
+   * timed out. Requests that did not fit are read only if their caller is still waiting.
+   */
+  private void readOnResuming(Lifetime paused, Link.Call<?> call, Runnable read) {
     if (backlog == BACKLOG_MAX) {
       latecomers.put(call, read);
       return;
@@ -84,7 +90,7 @@ public final class Port<S> {
     reads.forEach(Runnable::run);
   }
 
-  void forget(Link.Call call) {
+  void forget(Link.Call<?> call) {
     unanswered.remove(call);
     latecomers.remove(call);
   }

@@ -1,7 +1,5 @@
 package metasim.core.cluster.node;
 
-import java.util.Optional;
-import metasim.core.cluster.broker.Broker;
 
 /** What a server process runs: a broker or a KRaft controller. */
 public interface Program {
@@ -16,9 +14,4 @@ public interface Program {
 
   /** Whether it has nothing to catch up on. */
   boolean isCaughtUp();
-
-  /** The part that serves clients. A dedicated controller has none. */
-  default Optional<Broker> broker() {
-    return Optional.empty();
-  }
 }

@@ -4,6 +4,6 @@ import java.util.function.Consumer;
 
 /** Takes the answer to one request between servers, at once or later. */
 public interface Reply<R> extends Consumer<R> {
-  /** False once the caller has given up, so that a server need not keep the request for ever. */
+  /** False once the caller has timed out or died. The server can then drop the request. */
   boolean isAwaited();
 }

@@ -27,32 +27,32 @@ public final class Admin {
     this.clusterConfig = clusterConfig;
   }
 
-  public void carryOut(MetadataDelta draft, AdminAction action) {
-    draft.countAdminRequest();
+  public void carryOut(MetadataDelta delta, AdminAction action) {
+    delta.countAdminRequest();
     if (action instanceof AdminAction.MoveLeaders move) {
-      ofTopics(move.topics(), draft.select(PartitionState::hasLeader))
-          .forEach(change -> change.prefer(nextInLine(draft, change.before())).apply());
+      ofTopics(move.topics(), delta.select(PartitionState::hasLeader))
+          .forEach(change -> change.prefer(nextReplica(delta, change.before())).apply());
     } else if (action instanceof AdminAction.ElectPreferred elect) {
-      ofTopics(elect.topics(), Leaders.preferredElections(draft)).forEach(PartitionChange::apply);
+      ofTopics(elect.topics(), Leaders.preferredElections(delta)).forEach(PartitionChange::apply);
     } else if (action instanceof AdminAction.CreateTopic create) {
-      create(draft, create.topic());
+      create(delta, create.topic());
     } else if (action instanceof AdminAction.AddPartitions add) {
-      addPartitions(draft, topics.named(add.topic()), add.partitions());
+      addPartitions(delta, topics.named(add.topic()), add.partitions());
     } else if (action instanceof AdminAction.DeleteTopic delete) {
-      delete(draft, topics.named(delete.topic()));
+      delete(delta, topics.named(delete.topic()));
     } else if (action instanceof AdminAction.Reassign reassign) {
-      reassign.moves().forEach(move -> reassign(draft, move));
+      reassign.moves().forEach(move -> reassign(delta, move));
     }
   }
 
   /**
    * Creates the topic with the cluster's defaults, if it is missing and there are brokers enough.
    */
-  public void autoCreate(MetadataDelta draft, Topic topic) {
+  public void autoCreate(MetadataDelta delta, Topic topic) {
     int replicas = clusterConfig.intValue(BrokerSettings.DEFAULT_REPLICATION_FACTOR);
-    if (draft.find(topic) == null && canPlace(draft, replicas)) {
-      draft.create(topic, Config.topic(clusterConfig, Map.of()));
-      grow(draft, topic, clusterConfig.intValue(BrokerSettings.NUM_PARTITIONS), replicas);
+    if (delta.find(topic) == null && canPlace(delta, replicas)) {
+      delta.create(topic, Config.topic(clusterConfig, Map.of()));
+      grow(delta, topic, clusterConfig.intValue(BrokerSettings.NUM_PARTITIONS), replicas);
     }
   }
 
@@ -63,61 +63,61 @@ public final class Admin {
         .filter(change -> chosen.isEmpty() || chosen.contains(change.topic().name()));
   }
 
-  private static int nextInLine(MetadataDelta draft, PartitionState partition) {
-    List<Integer> line = new ArrayList<>(partition.replicas());
-    Collections.rotate(line, -1 - line.indexOf(partition.leader()));
-    return line.stream()
-        .filter(id -> partition.isr().contains(id) && draft.isActive(id))
+  private static int nextReplica(MetadataDelta delta, PartitionState partition) {
+    List<Integer> candidates = new ArrayList<>(partition.replicas());
+    Collections.rotate(candidates, -1 - candidates.indexOf(partition.leader()));
+    return candidates.stream()
+        .filter(id -> partition.isr().contains(id) && delta.isActive(id))
         .findFirst()
         .orElse(partition.leader());
   }
 
-  private void create(MetadataDelta draft, TopicSpec spec) {
+  private void create(MetadataDelta delta, TopicSpec spec) {
     Topic topic = topics.named(spec.name());
-    if (draft.find(topic) == null) {
-      draft.create(topic, spec.config());
+    if (delta.find(topic) == null) {
+      delta.create(topic, spec.config());
       for (int index = 0; index < spec.partitions(); index++) {
-        draft.addPartition(
-            topic, newborn(draft, spec.assignment().get(index), spec.leaders().get(index)));
+        delta.addPartition(
+            topic, newPartition(delta, spec.assignment().get(index), spec.leaders().get(index)));
       }
     }
   }
 
-  private static void addPartitions(MetadataDelta draft, Topic topic, int total) {
-    List<PartitionState> existing = draft.partitions(topic);
-    if (!existing.isEmpty() && canPlace(draft, existing.get(0).replicas().size())) {
-      grow(draft, topic, total, existing.get(0).replicas().size());
+  private static void addPartitions(MetadataDelta delta, Topic topic, int total) {
+    List<PartitionState> existing = delta.partitions(topic);
+    if (!existing.isEmpty() && canPlace(delta, existing.get(0).replicas().size())) {
+      grow(delta, topic, total, existing.get(0).replicas().size());
     }
   }
 
-  private static boolean canPlace(MetadataDelta draft, int replicas) {
-    return !draft.activeBrokers().isEmpty() && placeableBrokers(draft, replicas).size() >= replicas;
+  private static boolean canPlace(MetadataDelta delta, int replicas) {
+    return !delta.activeBrokers().isEmpty() && placeableBrokers(delta, replicas).size() >= replicas;
   }
 
   /** KRaft falls back on fenced brokers when the active ones are too few. */
-  private static List<Integer> placeableBrokers(MetadataDelta draft, int replicas) {
-    List<Integer> active = draft.activeBrokers();
-    return active.size() >= replicas || draft.profile().mode() == Mode.ZOOKEEPER
+  private static List<Integer> placeableBrokers(MetadataDelta delta, int replicas) {
+    List<Integer> active = delta.activeBrokers();
+    return active.size() >= replicas || delta.profile().mode() == Mode.ZOOKEEPER
         ? active
-        : draft.registeredBrokers();
+        : delta.registeredBrokers();
   }
 
-  private static void grow(MetadataDelta draft, Topic topic, int total, int replicas) {
-    int existing = draft.partitions(topic).size();
-    List<Integer> brokers = placeableBrokers(draft, replicas);
+  private static void grow(MetadataDelta delta, Topic topic, int total, int replicas) {
+    int existing = delta.partitions(topic).size();
+    List<Integer> brokers = placeableBrokers(delta, replicas);
     int added = Math.max(0, total - existing);
     for (List<Integer> assigned :
         TopicSpec.deal(brokers, topic.index() + existing, added, replicas)) {
-      draft.addPartition(topic, newborn(draft, assigned, assigned.get(0)));
+      delta.addPartition(topic, newPartition(delta, assigned, assigned.get(0)));
     }
   }
 
-  private static PartitionState newborn(
-      MetadataDelta draft, List<Integer> replicas, int wantedLeader) {
+  private static PartitionState newPartition(
+      MetadataDelta delta, List<Integer> replicas, int wantedLeader) {
     if (wantedLeader == PartitionState.NO_LEADER) {
       return new PartitionState(PartitionState.NO_LEADER, 0, 0, replicas, List.of());
     }
-    List<Integer> isr = PartitionChange.only(replicas, draft::isActive);
+    List<Integer> isr = PartitionChange.only(replicas, delta::isActive);
     if (isr.isEmpty()) {
       return new PartitionState(PartitionState.NO_LEADER, 0, 0, replicas, replicas);
     }
@@ -125,16 +125,16 @@ public final class Admin {
         isr.contains(wantedLeader) ? wantedLeader : isr.get(0), 0, 0, replicas, isr);
   }
 
-  private void delete(MetadataDelta draft, Topic topic) {
-    if (draft.find(topic) != null && clusterConfig.get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
-      draft.delete(topic);
+  private void delete(MetadataDelta delta, Topic topic) {
+    if (delta.find(topic) != null && clusterConfig.get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
+      delta.delete(topic);
     }
   }
 
-  private void reassign(MetadataDelta draft, AdminAction.Move move) {
+  private void reassign(MetadataDelta delta, AdminAction.Move move) {
     TopicPartition name = new TopicPartition(topics.named(move.topic()), move.partition());
-    if (draft.partition(name) != null) {
-      new PartitionChange(draft, name).reassign(move.replicas()).apply();
+    if (delta.partition(name) != null) {
+      new PartitionChange(delta, name).reassign(move.replicas()).apply();
     }
   }
 }

@@ -6,7 +6,8 @@ import metasim.core.metadata.PartitionState;
 /**
  * KIP-966: who may lead a partition whose ISR is empty.
  *
- * @param replicas those that left the ISR while it was below its minimum, and so lack nothing
+ * @param replicas those that left the ISR while it was below its minimum, and so have every
+ *     committed record
  * @param lastLeader the last resort, once none of those is left
  */
 public record EligibleLeaders(List<Integer> replicas, int lastLeader) {

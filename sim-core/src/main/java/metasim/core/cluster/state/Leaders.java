@@ -5,27 +5,31 @@ import java.util.Optional;
 import java.util.function.IntPredicate;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.IsrProposal;
 
 /** How leaders and ISRs follow the coming and going of brokers. */
 public final class Leaders {
   private Leaders() {}
 
   /** Takes the broker out of every ISR, and finds other leaders for what it led. */
-  public static void evict(MetadataDelta draft, int brokerId) {
-    evictions(draft, brokerId).forEach(PartitionChange::apply);
+  public static void evict(MetadataDelta delta, int brokerId) {
+    evictions(delta, brokerId).forEach(PartitionChange::apply);
   }
 
-  /** The same, but what it led is left without a leader. */
-  public static void evictWithoutElection(MetadataDelta draft, int brokerId) {
-    evictions(draft, brokerId).forEach(change -> change.withoutElection().apply());
+  /** Takes the broker out of every ISR, and leaves the partitions that it led without a leader. */
+  public static void evictWithoutElection(MetadataDelta delta, int brokerId) {
+    evictions(delta, brokerId).forEach(change -> change.withoutElection().apply());
   }
 
-  /** The same, but it keeps what no other can lead. Returns how many replicated partitions. */
-  public static int handOver(MetadataDelta draft, int brokerId) {
+  /**
+   * For a controlled shutdown: like {@link #evict}, but the broker keeps the partitions that no
+   * other can lead. Returns how many of those have more than one replica.
+   */
+  public static int handOver(MetadataDelta delta, int brokerId) {
     int kept = 0;
-    for (PartitionChange change : evictions(draft, brokerId)) {
+    for (PartitionChange change : evictions(delta, brokerId)) {
       PartitionState before = change.before();
-      if (before.isr().stream().anyMatch(draft::isActive)) {
+      if (before.isr().stream().anyMatch(delta::isActive)) {
         change.apply();
       } else if (before.leader() == brokerId && before.replicas().size() > 1) {
         kept++;
@@ -35,22 +39,25 @@ public final class Leaders {
   }
 
   /** Gives a leader to each partition that has no live one, where there is a candidate. */
-  public static void electForOffline(MetadataDelta draft) {
-    for (PartitionChange change : draft.select(partition -> !draft.isLive(partition.leader()))) {
-      if (change.keepInIsr(draft::isLive).findsLeader()) {
+  public static void electForOffline(MetadataDelta delta) {
+    for (PartitionChange change : delta.select(partition -> !delta.isLive(partition.leader()))) {
+      if (change.keepInIsr(delta::isLive).findsLeader()) {
         change.apply();
       }
     }
   }
 
-  /** KIP-966: a broker that did not stop cleanly may have lost records, so it cannot be trusted. */
-  public static void forfeitEligibility(MetadataDelta draft, int brokerId) {
-    for (TopicPartition name : draft.partitionsWithEligibleLeaders()) {
-      EligibleLeaders eligible = draft.eligibleLeaders(name);
+  /**
+   * KIP-966: a broker that did not stop cleanly may have lost records, so it is taken off every
+   * list of eligible leader replicas.
+   */
+  public static void removeFromElr(MetadataDelta delta, int brokerId) {
+    for (TopicPartition name : delta.partitionsWithEligibleLeaders()) {
+      EligibleLeaders eligible = delta.eligibleLeaders(name);
       List<Integer> others = PartitionChange.only(eligible.replicas(), id -> id != brokerId);
-      draft.setEligibleLeaders(name, new EligibleLeaders(others, eligible.lastLeader()));
+      delta.setEligibleLeaders(name, new EligibleLeaders(others, eligible.lastLeader()));
     }
-    electForOffline(draft);
+    electForOffline(delta);
   }
 
   public static boolean lacksPreferredLeader(PartitionState partition) {
@@ -61,10 +68,13 @@ public final class Leaders {
     return partition.replicas().get(0);
   }
 
-  /** Returns up to {@code limit} partitions to the given brokers, and says how many it did. */
-  public static int electPreferred(MetadataDelta draft, IntPredicate brokers, int limit) {
+  /**
+   * Moves up to {@code limit} partitions back to their preferred leaders, if those are among the
+   * given brokers. Returns how many it moved.
+   */
+  public static int electPreferred(MetadataDelta delta, IntPredicate brokers, int limit) {
     List<PartitionChange> changes =
-        preferredElections(draft).stream()
+        preferredElections(delta).stream()
             .filter(change -> brokers.test(preferredLeader(change.before())))
             .limit(limit)
             .toList();
@@ -74,32 +84,32 @@ public final class Leaders {
 
   /** AlterPartition. Returns the partition's new state, or nothing if the proposal is refused. */
   public static Optional<PartitionState> alterIsr(
-      MetadataDelta draft, int leader, IsrProposal proposal) {
-    PartitionState current = draft.partition(proposal.partition());
+      MetadataDelta delta, int leader, IsrProposal proposal) {
+    PartitionState current = delta.partition(proposal.partition());
     if (current == null
         || current.leader() != leader
         || current.partitionEpoch() != proposal.known().partitionEpoch()
         || !current.replicas().containsAll(proposal.isr())
-        || !proposal.isr().stream().allMatch(id -> id == leader || draft.isActive(id))) {
+        || !proposal.isr().stream().allMatch(id -> id == leader || delta.isActive(id))) {
       return Optional.empty();
     }
     return Optional.of(
-        new PartitionChange(draft, proposal.partition()).acceptProposedIsr(proposal.isr()).apply());
+        new PartitionChange(delta, proposal.partition()).acceptProposedIsr(proposal.isr()).apply());
   }
 
-  static List<PartitionChange> preferredElections(MetadataDelta draft) {
+  static List<PartitionChange> preferredElections(MetadataDelta delta) {
     List<PartitionChange> changes =
-        draft.select(
+        delta.select(
             partition ->
                 lacksPreferredLeader(partition)
                     && partition.isr().contains(preferredLeader(partition))
-                    && draft.isActive(preferredLeader(partition)));
+                    && delta.isActive(preferredLeader(partition)));
     changes.forEach(change -> change.prefer(preferredLeader(change.before())));
     return changes;
   }
 
-  private static List<PartitionChange> evictions(MetadataDelta draft, int brokerId) {
-    List<PartitionChange> changes = draft.select(partition -> partition.isr().contains(brokerId));
+  private static List<PartitionChange> evictions(MetadataDelta delta, int brokerId) {
+    List<PartitionChange> changes = delta.select(partition -> partition.isr().contains(brokerId));
     changes.forEach(change -> change.keepInIsr(id -> id != brokerId));
     return changes;
   }

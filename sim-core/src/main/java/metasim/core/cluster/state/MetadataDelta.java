@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import metasim.core.metadata.BrokerInfo;
@@ -28,9 +27,9 @@ public final class MetadataDelta {
   private final Map<Topic, TopicImage> created = new LinkedHashMap<>();
   private final Set<Topic> deleted = new LinkedHashSet<>();
   private final Map<Topic, List<PartitionState>> edited = new LinkedHashMap<>();
-  private final CopyOnWrite<Integer, Registration> registrations;
-  private final CopyOnWrite<TopicPartition, Reassignment> reassignments;
-  private final CopyOnWrite<TopicPartition, EligibleLeaders> eligibleLeaders;
+  private final Map<Integer, Registration> registrations;
+  private final Map<TopicPartition, Reassignment> reassignments;
+  private final Map<TopicPartition, EligibleLeaders> eligibleLeaders;
   private BrokerList live;
   private long records;
   private long leaderChanges;
@@ -40,13 +39,14 @@ public final class MetadataDelta {
     this.base = base;
     this.profile = profile;
     this.live = base.image().brokers();
-    this.registrations = new CopyOnWrite<>(base.registrations());
-    this.reassignments = new CopyOnWrite<>(base.reassignments());
-    this.eligibleLeaders = new CopyOnWrite<>(base.eligibleLeaders());
+    this.registrations = new LinkedHashMap<>(base.registrations());
+    this.reassignments = new LinkedHashMap<>(base.reassignments());
+    this.eligibleLeaders = new LinkedHashMap<>(base.eligibleLeaders());
   }
 
   public void register(Registration registration) {
-    records += registrations.set(registration.broker().id(), registration);
+    Registration before = registrations.put(registration.broker().id(), registration);
+    records += registration.equals(before) ? 0 : 1;
   }
 
   /** Shows a registered broker to clients, and lets it lead. */
@@ -71,16 +71,16 @@ public final class MetadataDelta {
     return records == 0 && adminRequests == 0;
   }
 
-  /** The next state or, if nothing has changed, the very same. */
+  /** The next state, or the base itself if nothing has changed. Make no change after this. */
   public ClusterState build() {
     if (isEmpty()) {
       return base;
     }
     return new ClusterState(
         buildImage(),
-        registrations.view(),
-        reassignments.view(),
-        eligibleLeaders.view(),
+        registrations,
+        reassignments,
+        eligibleLeaders,
         base.records() + records,
         base.leaderChanges() + leaderChanges,
         base.adminRequests() + adminRequests);
@@ -105,7 +105,7 @@ public final class MetadataDelta {
     return live.find(brokerId) != null;
   }
 
-  /** Whether the broker may take up a leadership or join an ISR. */
+  /** Whether the broker may become a leader or join an ISR. */
   boolean isActive(int brokerId) {
     return isLive(brokerId) && !requireNonNull(registrations.get(brokerId)).shuttingDown();
   }
@@ -115,11 +115,11 @@ public final class MetadataDelta {
   }
 
   List<Integer> registeredBrokers() {
-    return List.copyOf(registrations.view().keySet());
+    return List.copyOf(registrations.keySet());
   }
 
   /**
-   * The topic, for its name, id and settings. Only {@link #partitions} shows this draft's edits.
+   * The topic, for its name, id and settings. Only {@link #partitions} shows this delta's edits.
    */
   @Nullable TopicImage find(Topic topic) {
     return created.getOrDefault(topic, deleted.contains(topic) ? null : base.image().topic(topic));
@@ -169,8 +169,8 @@ public final class MetadataDelta {
 
   void delete(Topic topic) {
     for (int index = partitions(topic).size() - 1; index >= 0; index--) {
-      reassignments.set(new TopicPartition(topic, index), null);
-      eligibleLeaders.set(new TopicPartition(topic, index), null);
+      reassignments.remove(new TopicPartition(topic, index));
+      eligibleLeaders.remove(new TopicPartition(topic, index));
     }
     created.remove(topic);
     edited.remove(topic);
@@ -183,19 +183,20 @@ public final class MetadataDelta {
   }
 
   void setReassignment(TopicPartition name, @Nullable Reassignment reassignment) {
-    reassignments.set(name, reassignment);
+    reassignments.compute(name, (unused, before) -> reassignment);
   }
 
   EligibleLeaders eligibleLeaders(TopicPartition name) {
-    return Objects.requireNonNullElse(eligibleLeaders.get(name), EligibleLeaders.NONE);
+    return eligibleLeaders.getOrDefault(name, EligibleLeaders.NONE);
   }
 
   List<TopicPartition> partitionsWithEligibleLeaders() {
-    return List.copyOf(eligibleLeaders.view().keySet());
+    return List.copyOf(eligibleLeaders.keySet());
   }
 
   void setEligibleLeaders(TopicPartition name, EligibleLeaders eligible) {
-    eligibleLeaders.set(name, eligible.equals(EligibleLeaders.NONE) ? null : eligible);
+    eligibleLeaders.compute(
+        name, (unused, before) -> eligible.equals(EligibleLeaders.NONE) ? null : eligible);
   }
 
   void countAdminRequest() {
@@ -205,40 +206,5 @@ public final class MetadataDelta {
   private List<PartitionState> edit(Topic topic) {
     return edited.computeIfAbsent(
         topic, unused -> new ArrayList<>(requireNonNull(find(topic)).partitions()));
-  }
-
-  /** A map of the base state, which stays shared unless it is changed. */
-  private static final class CopyOnWrite<K, V> {
-    private Map<K, V> map;
-    private boolean copied;
-
-    CopyOnWrite(Map<K, V> shared) {
-      map = shared;
-    }
-
-    @Nullable V get(K key) {
-      return map.get(key);
-    }
-
-    /** Null removes the key. Returns the number of entries that changed. */
-    int set(K key, @Nullable V value) {
-      if (Objects.equals(map.get(key), value)) {
-        return 0;
-      }
-      if (!copied) {
-        map = new LinkedHashMap<>(map);
-        copied = true;
-      }
-      if (value == null) {
-        map.remove(key);
-      } else {
-        map.put(key, value);
-      }
-      return 1;
-    }
-
-    Map<K, V> view() {
-      return map;
-    }
   }
 }

@@ -18,7 +18,7 @@ import metasim.core.settings.Mode;
 
 /** One partition's next state, worked out as Kafka's PartitionChangeBuilder does. */
 final class PartitionChange {
-  private final MetadataDelta draft;
+  private final MetadataDelta delta;
   private final ClusterProfile profile;
   private final TopicPartition name;
   private final PartitionState before;
@@ -29,12 +29,12 @@ final class PartitionChange {
   private boolean elects = true;
   private boolean proposedByLeader;
 
-  PartitionChange(MetadataDelta draft, TopicPartition name) {
-    this.draft = draft;
-    this.profile = draft.profile();
+  PartitionChange(MetadataDelta delta, TopicPartition name) {
+    this.delta = delta;
+    this.profile = delta.profile();
     this.name = name;
-    this.before = requireNonNull(draft.partition(name));
-    this.config = requireNonNull(draft.find(name.topic())).config();
+    this.before = requireNonNull(delta.partition(name));
+    this.config = requireNonNull(delta.find(name.topic())).config();
     this.replicas = before.replicas();
     this.isr = before.isr();
   }
@@ -75,11 +75,11 @@ final class PartitionChange {
         profile.mode() == Mode.ZOOKEEPER
             || (profile.has(ClusterTrait.REASSIGNMENT_WAITS_FOR_ALL_REPLICAS)
                 && target.size() < replicas.size());
-    Reassignment earlier = draft.reassignment(name);
+    Reassignment earlier = delta.reassignment(name);
     List<Integer> stillAwaited = earlier == null ? List.of() : earlier.awaited();
     List<Integer> awaited =
         only(target, id -> awaitsAll || !replicas.contains(id) || stillAwaited.contains(id));
-    draft.setReassignment(name, new Reassignment(target, awaited));
+    delta.setReassignment(name, new Reassignment(target, awaited));
     replicas = Stream.concat(target.stream(), replicas.stream()).distinct().toList();
     return this;
   }
@@ -97,9 +97,10 @@ final class PartitionChange {
       eligible = eligible.contains(leader) ? only(eligible, id -> id != leader) : List.of();
     }
     if (profile.has(ClusterTrait.ELIGIBLE_LEADER_REPLICAS)) {
-      draft.setEligibleLeaders(name, new EligibleLeaders(eligible, lastLeader(leader)));
+      delta.setEligibleLeaders(name, new EligibleLeaders(eligible, lastLeader(leader)));
     } else if (isr.isEmpty()) {
-      // The last member stays listed, as only it is known to have every record.
+      // The ISR is never left empty: its last member is the only replica known to have every
+      // record.
       isr = before.isr();
     }
     if (leader == before.leader()
@@ -110,18 +111,18 @@ final class PartitionChange {
     int leaderEpoch = before.leaderEpoch() + (raisesLeaderEpoch(leader) ? 1 : 0);
     PartitionState after =
         new PartitionState(leader, leaderEpoch, before.partitionEpoch() + 1, replicas, isr);
-    draft.put(name, after);
+    delta.put(name, after);
     return after;
   }
 
   private void completeReassignment() {
-    Reassignment reassignment = draft.reassignment(name);
+    Reassignment reassignment = delta.reassignment(name);
     if (reassignment != null
         && isr.containsAll(reassignment.awaited())
         && !Collections.disjoint(isr, reassignment.target())) {
       replicas = reassignment.target();
       isr = only(isr, replicas::contains);
-      draft.setReassignment(name, null);
+      delta.setReassignment(name, null);
     }
   }
 
@@ -131,7 +132,7 @@ final class PartitionChange {
             >= Math.min(config.get(BrokerSettings.MIN_INSYNC_REPLICAS), replicas.size())) {
       return List.of();
     }
-    List<Integer> earlier = draft.eligibleLeaders(name).replicas();
+    List<Integer> earlier = delta.eligibleLeaders(name).replicas();
     return only(
         replicas, id -> !isr.contains(id) && (before.isr().contains(id) || earlier.contains(id)));
   }
@@ -143,15 +144,16 @@ final class PartitionChange {
     if (before.hasLeader()) {
       return before.leader();
     }
-    // One that was created on brokers that were all away has an ISR, but never had a leader.
-    return before.isr().isEmpty() ? draft.eligibleLeaders(name).lastLeader() : before.isr().get(0);
+    // A partition that was created while all its replicas were fenced has an ISR, but has never had
+    // a leader.
+    return before.isr().isEmpty() ? delta.eligibleLeaders(name).lastLeader() : before.isr().get(0);
   }
 
   private int elect(List<Integer> eligible) {
-    if (isr.contains(preferredLeader) && draft.isActive(preferredLeader)) {
+    if (isr.contains(preferredLeader) && delta.isActive(preferredLeader)) {
       return preferredLeader;
     }
-    if (isr.contains(before.leader()) && draft.isLive(before.leader())) {
+    if (isr.contains(before.leader()) && delta.isLive(before.leader())) {
       return before.leader();
     }
     if (!elects) {
@@ -165,7 +167,7 @@ final class PartitionChange {
   /** Assignment order decides. How much of the log a replica has plays no part. */
   private int firstActive(List<Integer> candidates) {
     for (int replica : replicas) {
-      if (candidates.contains(replica) && draft.isActive(replica)) {
+      if (candidates.contains(replica) && delta.isActive(replica)) {
         return replica;
       }
     }

@@ -9,10 +9,11 @@ import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
-import metasim.core.cluster.node.Tcp;
 import metasim.core.kernel.Lifetime;
+import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.network.Host;
+import metasim.core.network.Network;
 import metasim.core.scenario.Target;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.world.World;
@@ -21,39 +22,41 @@ import org.jspecify.annotations.Nullable;
 /** The ZooKeeper servers, as one host that never fails: sessions, watches and the stored state. */
 final class Ensemble {
   /** A broker's process, as it asks for a session. */
-  record Applicant(
+  record Registrant(
       Incarnation process,
       BrokerInfo broker,
-      Port<ZkBroker> brokerPort,
+      Port<PushInbox> brokerPort,
       Port<ZkController> controllerPort,
       Consumer<EphemeralNodes> watcher) {}
 
-  private record Session(Applicant owner, Member member, Alarm expiry) {}
+  private record Session(Registrant owner, Member member, Alarm expiry) {}
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Host host;
   private final Port<Ensemble> port;
   private final Lifetime lifetime;
-  private final Tcp tcp;
+  private final Network network;
+  private final RandomStream jitter;
   private final long timeoutUs;
   private final long tickUs;
   private final long tickPhaseUs;
   private final Map<Integer, Session> sessions = new TreeMap<>();
-  private EphemeralNodes membership = EphemeralNodes.UNKNOWN;
+  private EphemeralNodes ephemeralNodes = EphemeralNodes.UNKNOWN;
   private Commit stored;
   private long lastSession;
 
-  Ensemble(ClusterContext site) {
-    World world = site.world();
-    this.site = site;
-    this.host = world.network().newHost(Target.Part.ZOOKEEPER.label());
+  Ensemble(ClusterContext cluster) {
+    World world = cluster.world();
+    this.cluster = cluster;
+    this.network = world.network();
+    this.host = network.newHost(Target.Part.ZOOKEEPER.label());
     this.port = new Port<>(host);
     this.lifetime = new Lifetime(world.clock());
-    this.tcp = new Tcp(world, world.random(host.name(), "network"));
-    this.timeoutUs = site.config().micros(BrokerSettings.ZOOKEEPER_SESSION_TIMEOUT_MS);
-    this.tickUs = site.config().micros(BrokerSettings.TICK_TIME);
+    this.jitter = world.random(host.name(), "network");
+    this.timeoutUs = cluster.config().micros(BrokerSettings.ZOOKEEPER_SESSION_TIMEOUT_MS);
+    this.tickUs = cluster.config().micros(BrokerSettings.TICK_TIME);
     this.tickPhaseUs = (long) (world.random(host.name(), "tick").nextDouble() * tickUs);
-    this.stored = site.committed().latest();
+    this.stored = cluster.committed().latest();
     port.open(this, lifetime);
   }
 
@@ -69,28 +72,30 @@ final class Ensemble {
     return timeoutUs;
   }
 
-  EphemeralNodes membership() {
-    return membership;
+  EphemeralNodes ephemeralNodes() {
+    return ephemeralNodes;
   }
 
   /** Opens the session that a broker has had since before the run. */
-  Member startWarm(Applicant applicant, long lastContactUs) {
-    Session session = open(applicant, 0);
+  Member startWarm(Registrant registrant, long lastContactUs) {
+    Session session = open(registrant, 0);
     touch(session, lastContactUs);
     return session.member();
   }
 
-  void settleController(Member controller) {
-    membership = snapshot(controller, 1);
+  void startControllerWarm(Member controller) {
+    ephemeralNodes = snapshot(controller, 1);
   }
 
-  /** Returns nothing while the node of the broker's last process is still there. */
-  Optional<Member> register(Applicant applicant) {
-    Session session = sessions.get(applicant.broker().id());
+  /**
+   * Creates the broker's ephemeral node. Empty while the node of its previous process still exists.
+   */
+  Optional<Member> register(Registrant registrant) {
+    Session session = sessions.get(registrant.broker().id());
     if (session == null) {
-      session = open(applicant, ++lastSession);
-      publish(membership.controller(), membership.controllerEpoch());
-    } else if (session.owner() != applicant) {
+      session = open(registrant, ++lastSession);
+      publish(ephemeralNodes.controller(), ephemeralNodes.controllerEpoch());
+    } else if (session.owner() != registrant) {
       return Optional.empty();
     }
     touch(session, lifetime.nowUs());
@@ -107,11 +112,14 @@ final class Ensemble {
     return true;
   }
 
-  /** The first to ask creates {@code /controller}. Everyone learns who by their watch. */
+  /**
+   * The first broker to ask creates {@code /controller}. All brokers learn the winner from their
+   * watch.
+   */
   boolean elect(Member member) {
-    boolean wins = ping(member) && membership.controller() == null;
+    boolean wins = ping(member) && ephemeralNodes.controller() == null;
     if (wins) {
-      publish(member, membership.controllerEpoch() + 1);
+      publish(member, ephemeralNodes.controllerEpoch() + 1);
     }
     return wins;
   }
@@ -123,13 +131,14 @@ final class Ensemble {
 
   /** Returns false to a controller that has been deposed. */
   boolean write(Member writer, Commit commit) {
-    if (!ping(writer) || writer != membership.controller()) {
+    if (!ping(writer) || writer != ephemeralNodes.controller()) {
       return false;
     }
-    // A write that timed out may arrive after its retry and the next.
+    // Ignore an old write. One that timed out can arrive after its retry, and even after later
+    // writes.
     if (commit.records() > stored.records()) {
       stored = commit;
-      site.committed().record(commit, site.brokers().get(writer.broker().index()));
+      cluster.committed().record(commit, cluster.brokers().get(writer.broker().index()));
     }
     return true;
   }
@@ -140,15 +149,15 @@ final class Ensemble {
     if (session != null && session.member() == member) {
       sessions.remove(member.id());
       session.expiry().cancel();
-      Member controller = membership.controller();
-      publish(controller == member ? null : controller, membership.controllerEpoch());
+      Member controller = ephemeralNodes.controller();
+      publish(controller == member ? null : controller, ephemeralNodes.controllerEpoch());
     }
   }
 
-  private Session open(Applicant applicant, long id) {
+  private Session open(Registrant registrant, long id) {
     Member member =
-        new Member(applicant.broker(), id, applicant.brokerPort(), applicant.controllerPort());
-    Session session = new Session(applicant, member, new Alarm(lifetime, () -> end(member)));
+        new Member(registrant.broker(), id, registrant.brokerPort(), registrant.controllerPort());
+    Session session = new Session(registrant, member, new Alarm(lifetime, () -> end(member)));
     sessions.put(member.id(), session);
     return session;
   }
@@ -162,19 +171,20 @@ final class Ensemble {
   private EphemeralNodes snapshot(@Nullable Member controller, int controllerEpoch) {
     Map<Integer, Member> members = new TreeMap<>();
     sessions.forEach((id, session) -> members.put(id, session.member()));
-    return new EphemeralNodes(membership.version() + 1, members, controller, controllerEpoch);
+    return new EphemeralNodes(ephemeralNodes.version() + 1, members, controller, controllerEpoch);
   }
 
   private void publish(@Nullable Member controller, int controllerEpoch) {
-    EphemeralNodes news = snapshot(controller, controllerEpoch);
-    membership = news;
+    EphemeralNodes latest = snapshot(controller, controllerEpoch);
+    ephemeralNodes = latest;
     for (Session session : sessions.values()) {
       Incarnation process = session.owner().process();
-      tcp.send(
+      network.transmitWhile(
+          () -> ephemeralNodes == latest,
           host,
           process.host(),
-          () -> membership == news,
-          () -> process.lifetime().run(() -> session.owner().watcher().accept(news)));
+          jitter,
+          () -> process.lifetime().run(() -> session.owner().watcher().accept(latest)));
     }
   }
 }

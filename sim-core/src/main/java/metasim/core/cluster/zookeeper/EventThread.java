@@ -26,8 +26,9 @@ import metasim.core.model.Parameter;
 import metasim.core.settings.BrokerSettings;
 
 /**
- * The controller's one thread. An event is a series of rounds, each of which decides, waits for
- * ZooKeeper to store that, and pushes it. No other event runs meanwhile.
+ * Kafka's ControllerEventManager: the one thread that handles the controller's events. An event is
+ * a series of rounds. Each round makes a decision, waits for ZooKeeper to store it, and pushes it
+ * to the brokers. No other event runs meanwhile.
  */
 final class EventThread {
   /** One step of an event. It calls {@code next} when it is over. */
@@ -35,7 +36,7 @@ final class EventThread {
     void run(Runnable next);
   }
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Incarnation process;
   private final ZkSession session;
   private final Member self;
@@ -48,12 +49,12 @@ final class EventThread {
   private boolean busy;
 
   EventThread(
-      ClusterContext site,
+      ClusterContext cluster,
       Incarnation process,
       ZkSession session,
       Member self,
       Runnable onDeposed) {
-    this.site = site;
+    this.cluster = cluster;
     this.process = process;
     this.session = session;
     this.self = self;
@@ -62,7 +63,7 @@ final class EventThread {
     this.zookeeper = new Link(process);
   }
 
-  /** Ends when the controller resigns. */
+  /** A clock whose timers are cancelled when the controller resigns. */
   Clock clock() {
     return lifetime;
   }
@@ -135,13 +136,13 @@ final class EventThread {
 
   /** Tells {@code next} whether the decision has changed the image. */
   void store(Consumer<MetadataDelta> decision, Consumer<Boolean> next) {
-    MetadataDelta draft = site.draft(state());
-    decision.accept(draft);
-    if (draft.isEmpty()) {
+    MetadataDelta delta = cluster.newDelta(state());
+    decision.accept(delta);
+    if (delta.isEmpty()) {
       next.accept(false);
       return;
     }
-    ClusterState after = draft.build();
+    ClusterState after = delta.build();
     boolean changed = after.image() != state().image();
     long writes = Math.max(1, after.records() - state().records());
     Commit commit =
@@ -166,7 +167,7 @@ final class EventThread {
   }
 
   void connect(Member member) {
-    long timeoutUs = site.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS);
+    long timeoutUs = cluster.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS);
     pushQueues.put(member.id(), new PushQueue(process, member, timeoutUs));
   }
 
@@ -178,9 +179,8 @@ final class EventThread {
   }
 
   private long pipelinedUs(long operations, Parameter<Duration> each) {
-    long atOnce = site.config().get(BrokerSettings.ZOOKEEPER_MAX_IN_FLIGHT_REQUESTS);
-    return process.workUs(
-        Math.ceil((double) operations / atOnce) * site.world().model().micros(each));
+    long atOnce = cluster.config().get(BrokerSettings.ZOOKEEPER_MAX_IN_FLIGHT_REQUESTS);
+    return process.workUs(Math.ceil((double) operations / atOnce), each);
   }
 
   /** ZkMetadataCache hides a leader that is not among the live brokers. */

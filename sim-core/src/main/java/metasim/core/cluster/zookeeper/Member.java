@@ -9,7 +9,10 @@ import metasim.core.metadata.BrokerInfo;
  * @param controllerPort open only while the broker is the controller
  */
 record Member(
-    BrokerInfo broker, long session, Port<ZkBroker> brokerPort, Port<ZkController> controllerPort) {
+    BrokerInfo broker,
+    long session,
+    Port<PushInbox> brokerPort,
+    Port<ZkController> controllerPort) {
   int id() {
     return broker.id();
   }

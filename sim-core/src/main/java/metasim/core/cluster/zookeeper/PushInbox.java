@@ -20,7 +20,8 @@ final class PushInbox {
   }
 
   void add(Push push, Runnable answer) {
-    // What a scenario holds back is answered at once, or its delays would add up push on push.
+    // If a fault is holding metadata back, respond at once. The controller sends one push at a
+    // time, so otherwise each push would add the delay again.
     boolean held = process.gate().isHolding();
     if (held) {
       answer.run();

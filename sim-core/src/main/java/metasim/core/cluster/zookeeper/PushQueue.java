@@ -38,10 +38,10 @@ final class PushQueue {
 
   private void sendFirst() {
     Push push = queue.element();
-    link.<ZkBroker, Push>call(
+    link.<PushInbox, Push>call(
         target.brokerPort(),
         timeoutUs,
-        (broker, reply) -> broker.onPush(push, () -> reply.accept(push)),
+        (inbox, reply) -> inbox.add(push, () -> reply.accept(push)),
         unused -> {
           queue.remove();
           if (!queue.isEmpty()) {

@@ -3,7 +3,6 @@ package metasim.core.cluster.zookeeper;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
-import metasim.core.cluster.broker.Broker;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.LocalBroker;
@@ -19,51 +18,42 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker's process in ZooKeeper mode. It may also be the controller. */
 final class ZkBroker implements Program {
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Incarnation process;
   private final LocalBroker local;
   private final PushInbox inbox;
-  private final Port<ZkBroker> brokerPort;
+  private final Port<PushInbox> brokerPort;
   private final Port<ZkController> controllerPort;
   private final ZkSession session;
   private final Link election;
-  private EphemeralNodes membership = EphemeralNodes.UNKNOWN;
+  private EphemeralNodes ephemeralNodes = EphemeralNodes.UNKNOWN;
   private @Nullable ZkController controller;
-  private boolean listening;
 
-  ZkBroker(ClusterContext site, Incarnation process, Ensemble ensemble) {
-    this.site = site;
+  ZkBroker(ClusterContext cluster, Incarnation process, Ensemble ensemble) {
+    this.cluster = cluster;
     this.process = process;
-    this.local = new LocalBroker(site, process, this::knownController);
+    this.local = new LocalBroker(cluster, process, this::knownController);
     this.inbox = new PushInbox(process, local);
     this.brokerPort = new Port<>(process.host());
     this.controllerPort = new Port<>(process.host());
     this.session =
         new ZkSession(
             ensemble,
-            new Ensemble.Applicant(
-                process, local.address(), brokerPort, controllerPort, this::onWatch),
+            new Ensemble.Registrant(
+                process, local.broker().info(), brokerPort, controllerPort, this::onWatch),
             this::review);
     this.election = new Link(process);
-    brokerPort.open(this, process.lifetime());
+    brokerPort.open(inbox, process.lifetime());
   }
 
-  Member settleSession() {
-    return session.startWarm();
-  }
+  void startWarm(EphemeralNodes initial) {
+    ephemeralNodes = initial;
 
-  void startWarm(EphemeralNodes settled) {
-    membership = settled;
-    listening = true;
-    local.startWarm(site.committed().latest());
+    local.startWarm(cluster.committed().latest());
     Member member = requireNonNull(session.member());
-    if (member == settled.controller()) {
-      newController(member).startWarm(site.committed().latest());
+    if (member == initial.controller()) {
+      newController(member).startWarm(cluster.committed().latest());
     }
-  }
-
-  void start() {
-    session.start();
   }
 
   ZkSession session() {
@@ -74,17 +64,13 @@ final class ZkBroker implements Program {
     return Optional.ofNullable(controller);
   }
 
-  void onPush(Push push, Runnable answer) {
-    inbox.add(push, answer);
-  }
-
   private Optional<Port<ZkController>> knownController() {
-    return Optional.ofNullable(membership.controller()).map(Member::controllerPort);
+    return Optional.ofNullable(ephemeralNodes.controller()).map(Member::controllerPort);
   }
 
-  private void onWatch(EphemeralNodes news) {
-    if (news.version() > membership.version()) {
-      membership = news;
+  private void onWatch(EphemeralNodes latest) {
+    if (latest.version() > ephemeralNodes.version()) {
+      ephemeralNodes = latest;
       review();
     }
   }
@@ -92,28 +78,28 @@ final class ZkBroker implements Program {
   /** Acts on the session and the ephemeral nodes as the broker now knows them. */
   private void review() {
     Member member = session.member();
-    if (controller != null && (member == null || membership.controller() != member)) {
+    if (controller != null && (member == null || ephemeralNodes.controller() != member)) {
       resign();
     }
     if (member == null) {
       return;
     }
-    if (!listening) {
+    if (!local.broker().isServing()) {
       // The port opens before the first push, so early clients are told of no broker and no topic.
-      listening = true;
+
       local.broker().openPort();
     }
     if (controller != null) {
-      controller.onMembership(membership);
-    } else if (membership.controller() == member) {
+      controller.onEphemeralNodesChanged(ephemeralNodes);
+    } else if (ephemeralNodes.controller() == member) {
       newController(member).failOver();
-    } else if (membership.controller() == null && membership != EphemeralNodes.UNKNOWN) {
+    } else if (ephemeralNodes.controller() == null && ephemeralNodes != EphemeralNodes.UNKNOWN) {
       session.call(election, ensemble -> ensemble.elect(member), unused -> {});
     }
   }
 
   private ZkController newController(Member member) {
-    controller = new ZkController(site, process, session, member, membership, this::resign);
+    controller = new ZkController(cluster, process, session, member, ephemeralNodes, this::resign);
     controllerPort.open(controller, process.lifetime());
     return controller;
   }
@@ -129,10 +115,12 @@ final class ZkBroker implements Program {
 
   @Override
   public void shutDown() {
-    boolean controlled = listening && site.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE);
+    boolean controlled =
+        local.broker().isServing()
+            && cluster.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE);
     local.broker().beginShutdown();
     askToShutDown(
-        controlled ? site.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_MAX_RETRIES) : 0);
+        controlled ? cluster.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_MAX_RETRIES) : 0);
   }
 
   private void askToShutDown(long triesLeft) {
@@ -140,7 +128,7 @@ final class ZkBroker implements Program {
       exit();
       return;
     }
-    long backoffUs = site.config().micros(BrokerSettings.CONTROLLED_SHUTDOWN_RETRY_BACKOFF_MS);
+    long backoffUs = cluster.config().micros(BrokerSettings.CONTROLLED_SHUTDOWN_RETRY_BACKOFF_MS);
     Runnable retry =
         () ->
             process
@@ -155,7 +143,7 @@ final class ZkBroker implements Program {
     new Link(process)
         .<ZkController, Boolean>call(
             port.get(),
-            site.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS),
+            cluster.config().micros(BrokerSettings.CONTROLLER_SOCKET_TIMEOUT_MS),
             (active, reply) -> active.onControlledShutdown(member, reply),
             handedOver -> {
               if (handedOver) {
@@ -169,7 +157,7 @@ final class ZkBroker implements Program {
 
   private void exit() {
     session.close();
-    process.exit(ClusterEvent.StopReason.SHUT_DOWN);
+    local.exit(ClusterEvent.StopReason.SHUT_DOWN);
   }
 
   @Override
@@ -187,10 +175,5 @@ final class ZkBroker implements Program {
   @Override
   public boolean isCaughtUp() {
     return inbox.isEmpty() && local.showsLatestImage();
-  }
-
-  @Override
-  public Optional<Broker> broker() {
-    return Optional.of(local.broker());
   }
 }

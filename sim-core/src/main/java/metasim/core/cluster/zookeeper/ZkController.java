@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.Commit;
+import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.control.Controller;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
@@ -28,41 +29,41 @@ import metasim.core.model.ControlModel;
 import metasim.core.settings.BrokerSettings;
 
 /** Kafka's KafkaController: the events that the broker which holds {@code /controller} handles. */
-final class ZkController implements Controller {
+final class ZkController implements Controller, ControlPlane.Leader {
   private static final long FIRST_REBALANCE_US = 5 * Micros.SECOND;
 
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Incarnation process;
   private final EventThread thread;
   private final int epoch;
   private final Alarm rebalance;
 
-  /** As the event under way read it. */
-  private EphemeralNodes membership;
+  /** The ephemeral nodes as the current event read them. */
+  private EphemeralNodes ephemeralNodes;
 
-  /** As the last watch showed it. */
+  /** The ephemeral nodes as the latest watch showed them, which may be newer. */
   private EphemeralNodes watched;
 
   ZkController(
-      ClusterContext site,
+      ClusterContext cluster,
       Incarnation process,
       ZkSession session,
       Member self,
-      EphemeralNodes membership,
+      EphemeralNodes ephemeralNodes,
       Runnable onDeposed) {
-    this.site = site;
+    this.cluster = cluster;
     this.process = process;
-    this.thread = new EventThread(site, process, session, self, onDeposed);
-    this.epoch = membership.controllerEpoch();
+    this.thread = new EventThread(cluster, process, session, self, onDeposed);
+    this.epoch = ephemeralNodes.controllerEpoch();
     this.rebalance = new Alarm(thread.clock(), this::rebalance);
-    this.membership = membership;
-    this.watched = membership;
+    this.ephemeralNodes = ephemeralNodes;
+    this.watched = ephemeralNodes;
   }
 
   void startWarm(Commit stored) {
     thread.startWarm(stored);
-    membership.members().forEach(thread::connect);
-    rebalance.setAfter(process.phaseUs("rebalance", site.rebalanceIntervalUs()));
+    ephemeralNodes.members().forEach(thread::connect);
+    rebalance.setAfter(process.phaseUs("rebalance", cluster.rebalanceIntervalUs()));
   }
 
   /**
@@ -77,10 +78,10 @@ final class ZkController implements Controller {
         this::announceLiveBrokers,
         this::spendFailoverStep,
         next ->
-            thread.store(draft -> evictDead(draft, Leaders::evictWithoutElection), pushAll(next)),
+            thread.store(delta -> evictDead(delta, Leaders::evictWithoutElection), pushAll(next)),
         this::spendFailoverStep,
         thread.round(Leaders::electForOffline));
-    serveAdmin();
+    onAdminRequest();
   }
 
   private void spendFailoverStep(Runnable next) {
@@ -89,14 +90,14 @@ final class ZkController implements Controller {
 
   private void announceLiveBrokers(Runnable next) {
     process.emit(new ClusterEvent.ControllerElected());
-    if (site.rebalanceIntervalUs() != Micros.NEVER) {
+    if (cluster.rebalanceIntervalUs() != Micros.NEVER) {
       rebalance.setAfter(FIRST_REBALANCE_US);
     }
     thread.store(
-        draft -> {
-          membership.members().stream().filter(this::isKnown).forEach(thread::connect);
-          removeDeparted(draft);
-          addArrived(draft);
+        delta -> {
+          ephemeralNodes.members().stream().filter(this::isKnown).forEach(thread::connect);
+          removeDeparted(delta);
+          addArrived(delta);
         },
         unused -> {
           thread.push(false);
@@ -104,20 +105,24 @@ final class ZkController implements Controller {
         });
   }
 
-  /** A death takes two rounds: leaders first, the other ISRs after. So does a start. */
-  void onMembership(EphemeralNodes news) {
-    if (news == watched) {
+  /**
+   * Handles brokers that have gone or come. Kafka takes two rounds for a dead broker: new leaders
+   * first, then the other ISRs. It also takes two for a new one: announcing it, then electing it
+   * where partitions are offline.
+   */
+  void onEphemeralNodesChanged(EphemeralNodes latest) {
+    if (latest == watched) {
       return;
     }
-    watched = news;
+    watched = latest;
     thread.submit(
         thread.round(
-            draft -> {
-              membership = watched;
-              removeDeparted(draft);
-              Leaders.electForOffline(draft);
+            delta -> {
+              ephemeralNodes = watched;
+              removeDeparted(delta);
+              Leaders.electForOffline(delta);
             }),
-        thread.round(draft -> evictDead(draft, Leaders::evict)),
+        thread.round(delta -> evictDead(delta, Leaders::evict)),
         thread.round(this::addArrived),
         thread.round(Leaders::electForOffline));
   }
@@ -130,30 +135,32 @@ final class ZkController implements Controller {
     return requireNonNull(thread.state().registrations().get(brokerId)).epoch();
   }
 
-  private void removeDeparted(MetadataDelta draft) {
+  private void removeDeparted(MetadataDelta delta) {
     for (BrokerInfo broker : thread.state().image().brokers().all()) {
-      if (!membership.has(broker.id(), sessionOf(broker.id()))) {
-        site.broker(broker.id())
+      if (!ephemeralNodes.has(broker.id(), sessionOf(broker.id()))) {
+        cluster
+            .broker(broker.id())
             .emit(new ClusterEvent.BrokerFenced(ClusterEvent.FencingReason.SESSION_EXPIRED));
         thread.disconnect(broker.id());
-        draft.markDead(broker.id());
+        delta.markDead(broker.id());
       }
     }
   }
 
-  private void addArrived(MetadataDelta draft) {
-    for (Member member : membership.members().stream().filter(each -> !isKnown(each)).toList()) {
-      site.broker(member.id()).emit(new ClusterEvent.BrokerUnfenced());
+  private void addArrived(MetadataDelta delta) {
+    for (Member member :
+        ephemeralNodes.members().stream().filter(each -> !isKnown(each)).toList()) {
+      cluster.broker(member.id()).emit(new ClusterEvent.BrokerUnfenced());
       thread.connect(member);
-      draft.register(new Registration(member.broker(), member.session(), false));
-      draft.markLive(member.id());
+      delta.register(new Registration(member.broker(), member.session(), false));
+      delta.markLive(member.id());
     }
   }
 
-  private void evictDead(MetadataDelta draft, ObjIntConsumer<MetadataDelta> eviction) {
+  private void evictDead(MetadataDelta delta, ObjIntConsumer<MetadataDelta> eviction) {
     for (int brokerId : thread.state().registrations().keySet()) {
       if (!thread.state().isLive(brokerId)) {
-        eviction.accept(draft, brokerId);
+        eviction.accept(delta, brokerId);
       }
     }
   }
@@ -169,49 +176,51 @@ final class ZkController implements Controller {
   public <R> void decide(Function<MetadataDelta, R> decision, Reply<R> reply) {
     List<R> answer = new ArrayList<>(1);
     thread.submit(
-        thread.round(draft -> answer.add(decision.apply(draft))),
+        thread.round(delta -> answer.add(decision.apply(delta))),
         next -> {
           answer.forEach(reply);
           next.run();
         });
   }
 
-  /** Replies whether the broker is rid of every leadership that another replica could hold. */
+  /** Replies true if the broker no longer leads any partition that has another replica. */
   void onControlledShutdown(Member member, Reply<Boolean> reply) {
     decide(
-        draft -> {
+        delta -> {
           if (!isKnown(member)) {
             return false;
           }
-          draft.markShuttingDown(member.id());
-          return Leaders.handOver(draft, member.id()) == 0;
+          delta.markShuttingDown(member.id());
+          return Leaders.handOver(delta, member.id()) == 0;
         },
         reply);
   }
 
-  void serveAdmin() {
+  @Override
+  public void onAdminRequest() {
     thread.submit(
         thread.round(
-            draft ->
-                site.adminQueue()
+            delta ->
+                cluster
+                    .adminQueue()
                     .nextFor(thread.state())
                     .ifPresent(
                         action -> {
-                          site.admin().carryOut(draft, action);
-                          serveAdmin();
+                          cluster.admin().carryOut(delta, action);
+                          onAdminRequest();
                         })));
   }
 
   private void rebalance() {
-    rebalance.setAfter(site.rebalanceIntervalUs());
+    rebalance.setAfter(cluster.rebalanceIntervalUs());
     thread.submit(
         thread.round(
-            draft ->
-                Leaders.electPreferred(draft, imbalancedBrokers()::contains, Integer.MAX_VALUE)));
+            delta ->
+                Leaders.electPreferred(delta, imbalancedBrokers()::contains, Integer.MAX_VALUE)));
   }
 
   private Set<Integer> imbalancedBrokers() {
-    long percentage = site.config().get(BrokerSettings.LEADER_IMBALANCE_PER_BROKER_PERCENTAGE);
+    long percentage = cluster.config().get(BrokerSettings.LEADER_IMBALANCE_PER_BROKER_PERCENTAGE);
     Map<Integer, Long> excess = new HashMap<>();
     for (TopicImage topic : thread.state().image().topics()) {
       for (PartitionState partition : topic.partitions()) {
@@ -223,7 +232,8 @@ final class ZkController implements Controller {
     return excess.keySet();
   }
 
-  int epoch() {
+  @Override
+  public int epoch() {
     return epoch;
   }
 

@@ -17,7 +17,7 @@ final class ZkSession {
 
   private final Incarnation process;
   private final Ensemble ensemble;
-  private final Ensemble.Applicant applicant;
+  private final Ensemble.Registrant registrant;
   private final Runnable onChange;
   private final Link link;
   private final Alarm next;
@@ -25,10 +25,10 @@ final class ZkSession {
   private @Nullable Member member;
 
   /** Calls {@code onChange} when a session has begun, and when it is found to have ended. */
-  ZkSession(Ensemble ensemble, Ensemble.Applicant applicant, Runnable onChange) {
-    this.process = applicant.process();
+  ZkSession(Ensemble ensemble, Ensemble.Registrant registrant, Runnable onChange) {
+    this.process = registrant.process();
     this.ensemble = ensemble;
-    this.applicant = applicant;
+    this.registrant = registrant;
     this.onChange = onChange;
     this.link = new Link(process);
     this.next = new Alarm(process.lifetime(), this::communicate);
@@ -37,7 +37,7 @@ final class ZkSession {
 
   Member startWarm() {
     long lastPingUs = -process.phaseUs("ping", pingUs);
-    member = ensemble.startWarm(applicant, lastPingUs);
+    member = ensemble.startWarm(registrant, lastPingUs);
     next.setAt(lastPingUs + pingUs);
     return member;
   }
@@ -51,9 +51,12 @@ final class ZkSession {
     return member;
   }
 
-  /** Whether ZooKeeper agrees. No node may ask this. */
+  /**
+   * Whether the session is alive at the server. A real broker cannot know that, so it is only for
+   * faults.
+   */
   boolean isAlive() {
-    return member != null && ensemble.membership().has(member.id(), member.session());
+    return member != null && ensemble.ephemeralNodes().has(member.id(), member.session());
   }
 
   /** Ends the session at the server. The client hears nothing for {@code lengthUs}. */
@@ -63,14 +66,14 @@ final class ZkSession {
     next.setAfter(lengthUs);
   }
 
-  /** The process's last word, which spares it the session's timeout. */
+  /**
+   * Closes the session at a clean exit, so that its ephemeral nodes go without waiting for the
+   * timeout.
+   */
   void close() {
     Member closing = member;
     if (closing != null) {
-      process
-          .world()
-          .network()
-          .transmit(process.host(), ensemble.host(), process.random(), () -> ensemble.end(closing));
+      process.transmit(ensemble.host(), () -> ensemble.end(closing));
     }
   }
 
@@ -87,13 +90,16 @@ final class ZkSession {
   private void communicate() {
     Member current = member;
     if (current == null) {
-      call(link, server -> server.register(applicant), this::onRegistrationAnswer);
+      call(link, server -> server.register(registrant), this::onRegistrationAnswer);
     } else {
       call(link, server -> server.ping(current), this::onPingAnswer);
     }
   }
 
-  /** A real broker exits if its old node is still there. Its supervisor's retries stand in here. */
+  /**
+   * A real broker exits if its old ephemeral node still exists, and its supervisor starts it again.
+   * Retrying here stands for that.
+   */
   private void onRegistrationAnswer(Optional<Member> registered) {
     next.setAfter(registered.isPresent() ? pingUs : RETRY_US);
     if (registered.isPresent()) {

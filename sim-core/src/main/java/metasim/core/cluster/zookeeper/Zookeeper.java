@@ -1,11 +1,8 @@
 package metasim.core.cluster.zookeeper;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Incarnation;
@@ -15,64 +12,46 @@ import metasim.core.network.Host;
 
 /** A ZooKeeper ensemble, and brokers of which one is the controller. */
 public final class Zookeeper implements ControlPlane {
-  private final ClusterContext site;
+  private final ClusterContext cluster;
   private final Ensemble ensemble;
 
-  /** Each node's latest broker, which may be dead. */
-  private final Map<Node, ZkBroker> brokers = new LinkedHashMap<>();
-
-  public Zookeeper(ClusterContext site) {
-    this.site = site;
-    this.ensemble = new Ensemble(site);
+  public Zookeeper(ClusterContext cluster) {
+    this.cluster = cluster;
+    this.ensemble = new Ensemble(cluster);
+    List<ZkBroker> brokers = new ArrayList<>();
     List<Member> members = new ArrayList<>();
-    for (Node node : site.brokers()) {
-      ZkBroker broker = newBroker(node.process());
+    for (Node node : cluster.brokers()) {
+      ZkBroker broker = new ZkBroker(cluster, node.process(), ensemble);
       node.process().run(broker);
-      members.add(broker.settleSession());
+      brokers.add(broker);
+      members.add(broker.session().startWarm());
     }
-    ensemble.settleController(members.get(site.firstController(site.brokers()).index()));
-    brokers.values().forEach(broker -> broker.startWarm(ensemble.membership()));
+    ensemble.startControllerWarm(members.get(cluster.firstController(cluster.brokers()).index()));
+    brokers.forEach(broker -> broker.startWarm(ensemble.ephemeralNodes()));
   }
 
   @Override
   public List<Node> controllers() {
-    return site.brokers();
+    return cluster.brokers();
   }
 
   @Override
   public Program start(Incarnation process) {
-    ZkBroker broker = newBroker(process);
-    broker.start();
-    return broker;
-  }
-
-  private ZkBroker newBroker(Incarnation process) {
-    ZkBroker broker = new ZkBroker(site, process, ensemble);
-    brokers.put(process.node(), broker);
+    ZkBroker broker = new ZkBroker(cluster, process, ensemble);
+    broker.session().start();
     return broker;
   }
 
   @Override
-  public List<Claim> claims() {
-    List<Claim> claims = new ArrayList<>();
-    brokers.forEach(
-        (node, broker) ->
-            broker
-                .controller()
-                .ifPresent(controller -> claims.add(new Claim(controller.epoch(), node))));
-    return claims;
-  }
-
-  @Override
-  public void onAdminRequest() {
-    brokers.values().forEach(broker -> broker.controller().ifPresent(ZkController::serveAdmin));
+  public Optional<ZkController> leaderOn(Node node) {
+    return node.process().program(ZkBroker.class).flatMap(ZkBroker::controller);
   }
 
   @Override
   public boolean isAtRest() {
-    return brokers.values().stream()
-        .flatMap(broker -> broker.controller().stream())
-        .anyMatch(controller -> controller.isAtRestWith(ensemble.membership()));
+    return cluster.brokers().stream()
+        .flatMap(node -> leaderOn(node).stream())
+        .anyMatch(controller -> controller.isAtRestWith(ensemble.ephemeralNodes()));
   }
 
   @Override
@@ -82,15 +61,15 @@ public final class Zookeeper implements ControlPlane {
 
   @Override
   public boolean hasSession(Node broker) {
-    return broker.process().broker().isPresent() && sessionOf(broker).isAlive();
+    return sessionOf(broker).filter(ZkSession::isAlive).isPresent();
   }
 
   @Override
   public void expireSession(Node broker, long lengthUs) {
-    sessionOf(broker).expire(lengthUs);
+    sessionOf(broker).orElseThrow().expire(lengthUs);
   }
 
-  private ZkSession sessionOf(Node broker) {
-    return requireNonNull(brokers.get(broker)).session();
+  private static Optional<ZkSession> sessionOf(Node broker) {
+    return broker.process().program(ZkBroker.class).map(ZkBroker::session);
   }
 }

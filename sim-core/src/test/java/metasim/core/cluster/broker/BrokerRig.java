@@ -11,12 +11,13 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.cluster.broker.process.ControllerChannel;
+import metasim.core.cluster.node.Node;
 import metasim.core.event.ClientId;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.Events;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.Invariant;
-import metasim.core.kernel.Lifetime;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metadata.BrokerInfo;
@@ -33,6 +34,7 @@ import metasim.core.network.Host;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
+import metasim.core.protocol.IsrProposal;
 import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
@@ -101,7 +103,8 @@ final class BrokerRig implements ControllerChannel {
   private final Scheduler scheduler = new Scheduler();
   private final List<BrokerInfo> infos = new ArrayList<>();
   private final Map<Integer, Broker> brokers = new TreeMap<>();
-  private final Map<Integer, Lifetime> lifetimes = new TreeMap<>();
+  private final Map<Integer, Node> nodes = new TreeMap<>();
+  private final Map<Integer, Runnable> resumptions = new TreeMap<>();
   private final Host clientHost;
   private ClusterImage image;
   private int peers;
@@ -131,7 +134,12 @@ final class BrokerRig implements ControllerChannel {
     image = world.initial().image();
     infos.addAll(image.brokers().all());
     events.emit("", new ClusterEvent.ImageCommitted(image, 0));
-    infos.forEach(info -> start(info.id()).startWarm(image));
+    for (BrokerInfo info : infos) {
+      nodes.put(
+          info.id(),
+          new Node(world, world.network().host(info.address()), info.id(), info.index()));
+      start(info.id()).startWarm(image);
+    }
     runMs(0.001);
   }
 
@@ -139,25 +147,26 @@ final class BrokerRig implements ControllerChannel {
     return brokers.get(id);
   }
 
+  Node node(int id) {
+    return nodes.get(id);
+  }
+
   Broker start(int id) {
-    lifetimes.put(id, new Lifetime(scheduler));
-    brokers.put(id, dataPlane.start(infos.get(id - 1), lifetimes.get(id), this));
+    brokers.put(id, dataPlane.start(node(id).spawn(), this));
     return broker(id);
   }
 
   void crash(int id) {
-    lifetimes.get(id).kill();
+    node(id).process().kill();
     brokers.remove(id).stop();
   }
 
   void pause(int id) {
-    lifetimes.get(id).pause();
-    dataPlane.livenessChanged();
+    resumptions.put(id, node(id).process().pause());
   }
 
   void resume(int id) {
-    lifetimes.get(id).resume();
-    dataPlane.livenessChanged();
+    resumptions.remove(id).run();
   }
 
   PartitionState state(int partition) {
@@ -225,13 +234,11 @@ final class BrokerRig implements ControllerChannel {
   }
 
   @Override
-  public void alterIsr(
-      TopicPartition partition,
-      PartitionState known,
-      List<Integer> isr,
-      Consumer<Optional<PartitionState>> onAnswer) {
-    decide(partition.partition(), known.leader(), known.leaderEpoch(), isr.toArray(Integer[]::new));
-    PartitionState decided = state(partition.partition());
+  public void alterIsr(IsrProposal proposal, Consumer<Optional<PartitionState>> onAnswer) {
+    int partition = proposal.partition().partition();
+    PartitionState known = proposal.known();
+    decide(partition, known.leader(), known.leaderEpoch(), proposal.isr().toArray(Integer[]::new));
+    PartitionState decided = state(partition);
     scheduler.after(Micros.MILLISECOND, () -> onAnswer.accept(Optional.of(decided)));
   }
 

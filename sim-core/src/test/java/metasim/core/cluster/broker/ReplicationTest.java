@@ -142,9 +142,9 @@ class ReplicationTest {
     rig.decide(0, 2, 1, 1, 2);
     rig.apply(1);
     rig.runMs(100);
-    PartitionError refusal = ((ProduceResponse) peer.only().response()).refusals().get(0);
-    assertThat(refusal.error()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
-    assertThat(refusal.hint().leader().id()).isEqualTo(2);
+    PartitionError rejection = ((ProduceResponse) peer.only().response()).refusals().get(0);
+    assertThat(rejection.error()).isEqualTo(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    assertThat(rejection.hint().leader().id()).isEqualTo(2);
   }
 
   @Test

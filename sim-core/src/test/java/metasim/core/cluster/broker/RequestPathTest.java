@@ -119,7 +119,7 @@ class RequestPathTest {
   @Test
   void slowBrokerTakesLongerInProportion() {
     rig = new BrokerRig(new TestScenario().model(BrokerModel.REQUEST_TIME, Delay.constantMs(10)));
-    rig.broker(1).setSlowdown(5);
+    rig.node(1).slowDown(5.0);
     BrokerRig.Peer peer = rig.connectedTo(1).send(MetadataRequest.ALL_TOPICS);
     rig.runMs(100);
     assertThat(peer.only().atMs()).isCloseTo(50, within(3.0));

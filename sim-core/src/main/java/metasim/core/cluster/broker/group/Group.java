@@ -47,8 +47,8 @@ final class Group {
   private int generation;
   private Assignment assignment;
   private long preparingSinceUs;
-  private boolean gathering;
-  private boolean joinedWhileGathering;
+  private boolean initialJoin;
+  private boolean newMemberAdded;
   private int absent;
 
   Group(BrokerProcess process, StoredGroup stored, OffsetsWriter writer) {
@@ -64,7 +64,7 @@ final class Group {
     this.state = members.isEmpty() ? State.EMPTY : State.STABLE;
   }
 
-  boolean isSteady() {
+  boolean isStable() {
     return state == State.STABLE || state == State.EMPTY;
   }
 
@@ -83,7 +83,7 @@ final class Group {
     } else {
       prepareRebalance();
       Member member = known == null ? add(request) : known;
-      joinedWhileGathering |= known == null && members.size() > 1;
+      newMemberAdded |= known == null && members.size() > 1;
       absent -= known != null && !known.isWaiting() ? 1 : 0;
       member.rejoin(request);
       member.hold(reply);
@@ -121,9 +121,9 @@ final class Group {
   }
 
   void commit(GroupRequest.Commit request, Reply reply) {
-    ErrorCode refusal = check(request.memberId(), request.generation(), State.COMPLETING);
-    if (refusal != ErrorCode.NONE) {
-      reply.send(refusal);
+    ErrorCode rejection = check(request.memberId(), request.generation(), State.COMPLETING);
+    if (rejection != ErrorCode.NONE) {
+      reply.send(rejection);
       return;
     }
     writer.write(
@@ -142,8 +142,8 @@ final class Group {
     members.values().forEach(member -> member.dismiss(ErrorCode.NOT_COORDINATOR));
   }
 
-  /** Checks who is asking, and counts the request as a sign of life. */
-  private ErrorCode check(String memberId, int claimedGeneration, State refusedIn) {
+  /** Validates the member and its generation, and restarts the member's session timeout. */
+  private ErrorCode check(String memberId, int claimedGeneration, State rejectedIn) {
     Member member = members.get(memberId);
     if (member == null) {
       return ErrorCode.UNKNOWN_MEMBER_ID;
@@ -152,10 +152,11 @@ final class Group {
       return ErrorCode.ILLEGAL_GENERATION;
     }
     member.touch();
-    return state == refusedIn ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
+    return state == rejectedIn ? ErrorCode.REBALANCE_IN_PROGRESS : ErrorCode.NONE;
   }
 
-  // The leader of a stable group joins again only because the partitions have changed.
+  // A JoinGroup from the leader of a stable group always starts a rebalance, because the leader
+  // rejoins only when the partitions have changed.
   private boolean changesNothing(Member member, GroupRequest.Join request) {
     return member.join().member().equals(request.member())
         && (state == State.COMPLETING || (state == State.STABLE && !isLeader(member)));
@@ -196,12 +197,12 @@ final class Group {
     }
     GroupResponse abandoned = new GroupResponse.Status(ErrorCode.REBALANCE_IN_PROGRESS);
     members.values().forEach(member -> member.release(abandoned, 0));
-    gathering = state == State.EMPTY;
-    joinedWhileGathering = false;
+    initialJoin = state == State.EMPTY;
+    newMemberAdded = false;
     state = State.PREPARING;
     preparingSinceUs = process.nowUs();
     absent = members.size();
-    joinDeadline.setAfter(gathering ? initialDelayUs : rebalanceTimeoutUs());
+    joinDeadline.setAfter(initialJoin ? initialDelayUs : rebalanceTimeoutUs());
   }
 
   private long rebalanceTimeoutUs() {
@@ -212,7 +213,7 @@ final class Group {
   }
 
   private void completeJoinIfAllPresent() {
-    if (!gathering && absent == 0) {
+    if (!initialJoin && absent == 0) {
       completeJoin();
     }
   }
@@ -222,8 +223,8 @@ final class Group {
       return;
     }
     long leftUs = preparingSinceUs + rebalanceTimeoutUs() - process.nowUs();
-    if (gathering && joinedWhileGathering && leftUs > 0) {
-      joinedWhileGathering = false;
+    if (initialJoin && newMemberAdded && leftUs > 0) {
+      newMemberAdded = false;
       joinDeadline.setAfter(Math.min(initialDelayUs, leftUs));
       return;
     }
@@ -271,7 +272,7 @@ final class Group {
     for (Member member : members.values()) {
       member.release(new GroupResponse.Synced(assignment.of(member.id())), delayUs);
     }
-    process.world().events().emit(stored.name, new ClusterEvent.Rebalanced());
+    process.events().emit(stored.name, new ClusterEvent.Rebalanced());
   }
 
   private void failSync(ErrorCode error) {

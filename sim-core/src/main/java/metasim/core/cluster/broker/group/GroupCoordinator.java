@@ -31,26 +31,29 @@ public final class GroupCoordinator {
   private final Map<String, Group> groups = new LinkedHashMap<>();
   private final Map<TopicPartition, LeaderReplica> loading = new HashMap<>();
   private long loaderFreeAtUs;
-  private boolean settling;
+  private boolean startingWarm;
 
   public GroupCoordinator(BrokerProcess process, ReplicaManager replicas, GroupStore store) {
     this.process = process;
     this.store = store;
 
     this.writer = new OffsetsWriter(process, replicas);
-    this.loadTime = process.world().sampler(BrokerModel.COORDINATOR_LOAD_TIME);
-    replicas.watchLeadership(this::handleRoleChange);
+    this.loadTime = process.sampler(BrokerModel.COORDINATOR_LOAD_TIME);
+    replicas.watchRoles(this::handleRoleChange);
   }
 
-  /** Partitions that the broker comes to lead during {@code takeRoles} were loaded long ago. */
+  /**
+   * For a warm start: the partitions that the broker becomes leader of during {@code takeRoles} are
+   * loaded at once.
+   */
   public void startWarm(Runnable takeRoles) {
-    settling = true;
+    startingWarm = true;
     takeRoles.run();
-    settling = false;
+    startingWarm = false;
   }
 
-  public boolean isSteady() {
-    return loading.isEmpty() && groups.values().stream().allMatch(Group::isSteady);
+  public boolean isStable() {
+    return loading.isEmpty() && groups.values().stream().allMatch(Group::isStable);
   }
 
   public void handle(
@@ -110,20 +113,20 @@ public final class GroupCoordinator {
     if (!partition.topic().name().equals(OffsetsTopic.NAME)) {
       return;
     }
-    LeaderReplica leadership = replica.leadership();
-    if (leadership == null) {
+    LeaderReplica leader = replica.leaderReplica();
+    if (leader == null) {
       unload(partition);
-    } else if (settling) {
+    } else if (startingWarm) {
       load(partition);
     } else {
-      loading.put(partition, leadership);
+      loading.put(partition, leader);
       loaderFreeAtUs = Math.max(loaderFreeAtUs, process.nowUs()) + process.workUs(loadTime);
       process
           .lifetime()
           .at(
               loaderFreeAtUs,
               () -> {
-                if (loading.remove(partition, leadership)) {
+                if (loading.remove(partition, leader)) {
                   load(partition);
                 }
               });

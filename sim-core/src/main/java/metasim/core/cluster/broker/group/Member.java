@@ -34,7 +34,7 @@ final class Member {
     return held != null;
   }
 
-  /** The session starts afresh, unless it stands still because the member is waiting. */
+  /** Restarts the session timeout. It does not run while the member waits for a response. */
   void touch() {
     session.setAfter(held == null ? join.sessionTimeoutUs() : Micros.NEVER);
   }

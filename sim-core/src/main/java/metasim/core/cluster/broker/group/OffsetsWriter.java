@@ -11,7 +11,10 @@ import metasim.core.settings.ClusterTrait;
 
 /** Writes to the offsets topic with {@code acks=all}, so a dead follower stalls it too. */
 final class OffsetsWriter {
-  /** Hears, in a coordinator's terms, how a write ended; that is known {@code delayUs} from now. */
+  /**
+   * Takes a write's result, as an error for the consumer. The result is known {@code delayUs} from
+   * now.
+   */
   interface Outcome {
     void accept(ErrorCode error, long delayUs);
   }
@@ -32,19 +35,19 @@ final class OffsetsWriter {
   }
 
   void write(TopicPartition partition, Outcome outcome) {
-    LeaderReplica leadership = replicas.leadership(partition);
-    if (leadership == null || leadership.refuseIfUnderMinIsr()) {
+    LeaderReplica leader = replicas.leaderReplica(partition);
+    if (leader == null || leader.rejectIfUnderMinIsr()) {
       outcome.accept(
-          leadership == null ? ErrorCode.NOT_COORDINATOR : ErrorCode.COORDINATOR_NOT_AVAILABLE, 0);
+          leader == null ? ErrorCode.NOT_COORDINATOR : ErrorCode.COORDINATOR_NOT_AVAILABLE, 0);
       return;
     }
-    long delayUs = leadership.append(null);
+    long delayUs = leader.append(null);
     if (delayUs != LeaderReplica.BLOCKED) {
       outcome.accept(ErrorCode.NONE, delayUs);
       return;
     }
     Parked parked = new Parked(outcome);
-    leadership.await(parked);
+    leader.await(parked);
     process
         .lifetime()
         .after(timeoutUs, () -> parked.complete(partition, ErrorCode.REQUEST_TIMED_OUT, 0));
@@ -69,7 +72,8 @@ final class OffsetsWriter {
               case NOT_LEADER_OR_FOLLOWER -> ErrorCode.NOT_COORDINATOR;
               default -> ErrorCode.COORDINATOR_NOT_AVAILABLE;
             };
-        // In an event of its own, as the outcome may write to the replica that is telling us.
+        // Report in a later event. The outcome may append to the same replica, which is still going
+        // through its waiting writes.
         process.lifetime().after(0, () -> outcome.accept(translated, delayUs));
       }
     }

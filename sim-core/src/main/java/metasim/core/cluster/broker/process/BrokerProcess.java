@@ -1,6 +1,11 @@
 package metasim.core.cluster.broker.process;
 
 import java.time.Duration;
+import metasim.core.cluster.node.Incarnation;
+import metasim.core.cluster.node.Node;
+import metasim.core.event.ClusterProbe;
+import metasim.core.event.Events;
+import metasim.core.kernel.Delay;
 import metasim.core.kernel.Lifetime;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Sampler;
@@ -9,6 +14,8 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.model.BrokerModel;
 import metasim.core.model.Parameter;
 import metasim.core.network.Host;
+import metasim.core.network.Network;
+import metasim.core.scenario.Scenario;
 import metasim.core.settings.ClusterTrait;
 import metasim.core.settings.Config;
 import metasim.core.world.World;
@@ -19,25 +26,49 @@ public final class BrokerProcess {
   public static final double WORK_US_MAX = 1e15;
 
   private final World world;
+  private final Node node;
+  private final ControllerChannel controller;
   private final BrokerInfo info;
   private final Host host;
   private final Lifetime lifetime;
   private final RandomStream random;
   private ClusterImage cache = ClusterImage.EMPTY;
-  private double slowdown = 1;
+
   private boolean hasLed;
   private long warmAtUs;
 
-  public BrokerProcess(World world, BrokerInfo info, Lifetime lifetime) {
+  public BrokerProcess(World world, Incarnation process, ControllerChannel controller) {
     this.world = world;
-    this.info = info;
-    this.host = world.network().host(info.address());
-    this.lifetime = lifetime;
+    this.node = process.node();
+    this.controller = controller;
+    this.host = process.host();
+    this.info = new BrokerInfo(node.id(), node.index(), host.address());
+    this.lifetime = process.lifetime();
     this.random = world.random(info.toString(), "service").child(lifetime.nowUs());
   }
 
-  public World world() {
-    return world;
+  public Scenario scenario() {
+    return world.scenario();
+  }
+
+  public Sampler sampler(Parameter<Delay> cost) {
+    return world.sampler(cost);
+  }
+
+  public Network network() {
+    return world.network();
+  }
+
+  public ClusterProbe probe() {
+    return world.probe();
+  }
+
+  public Events events() {
+    return world.events();
+  }
+
+  public ControllerChannel controller() {
+    return controller;
   }
 
   public Host host() {
@@ -64,7 +95,7 @@ public final class BrokerProcess {
     return world.scenario().cluster().profile().has(trait);
   }
 
-  /** For the time that work takes. */
+  /** The stream for drawing how long work takes. */
   public RandomStream random() {
     return random;
   }
@@ -78,11 +109,7 @@ public final class BrokerProcess {
   }
 
   public double slowdown() {
-    return slowdown;
-  }
-
-  public void setSlowdown(double factor) {
-    slowdown = factor;
+    return node.slowdown();
   }
 
   /** The process has been running since before time 0. */
@@ -91,7 +118,10 @@ public final class BrokerProcess {
     hasLed = true;
   }
 
-  /** Returns the extra time that this takes: the first time, the JVM has yet to load the code. */
+  /**
+   * Notes that the broker is becoming a leader, and returns the extra time for that. Only a
+   * process's first time costs any, while the JVM loads the code.
+   */
   public long beginLeading() {
     if (hasLed) {
       return 0;
@@ -101,14 +131,16 @@ public final class BrokerProcess {
     return workUs(world.sampler(BrokerModel.FIRST_LEAD_TIME));
   }
 
-  /** No answer leaves before this much time has passed. */
+  /**
+   * How long the JVM is still warming up after it first became a leader. Responses wait until then.
+   */
   public long warmUpLeftUs() {
     return Math.max(0, warmAtUs - nowUs());
   }
 
   /** How long work of this cost takes here, now. */
   public long workUs(double costUs) {
-    return (long) Math.min(costUs * slowdown + 0.5, WORK_US_MAX);
+    return (long) Math.min(costUs * slowdown() + 0.5, WORK_US_MAX);
   }
 
   public long workUs(Sampler cost) {

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A follower's fetcher thread for one leader, as in Kafka's AbstractFetcherThread. It has one fetch
  * under way, which the leader holds until one of its partitions is written or the wait is over. A
- * partition that is added, or has a new epoch, gets in only with the next. One that is refused sits
- * out {@code replica.fetch.backoff.ms}.
+ * partition that is added, or has a new epoch, gets in only with the next. One that gets an error
+ * is left out for {@code replica.fetch.backoff.ms}.
  *
- * <p>While all partitions are in the fetch and none will be refused, it has no events.
+ * <p>While all partitions are in the fetch and none will fail, no fetch is simulated.
  */
 final class Fetcher {
   private static final int NOT_IN_FETCH = -2;
@@ -77,7 +77,7 @@ final class Fetcher {
     return roundTripUs;
   }
 
-  /** That of the slower end. */
+  /** The slowdown of the follower or of the leader, whichever is greater. */
   double slowdown() {
     return slowdown;
   }
@@ -90,9 +90,9 @@ final class Fetcher {
 
   /** The follower has left the epoch in which it was fetching the partition. */
   void pause(TopicPartition partition) {
-    LeaderReplica leadership = leadershipOf(partition);
-    if (leadership != null) {
-      leadership.followers().detach(this);
+    LeaderReplica leaderReplica = leaderReplicaOf(partition);
+    if (leaderReplica != null) {
+      leaderReplica.followers().detach(this);
     }
   }
 
@@ -106,13 +106,15 @@ final class Fetcher {
     Entry entry = new Entry(replica);
     entry.requestEpoch = replica.state().leaderEpoch();
     entries.put(replica.partition(), entry);
-    LeaderReplica leadership = leadershipOf(replica.partition());
-    if (leadership != null) {
-      leadership.followers().startWarm(this);
+    LeaderReplica leaderReplica = leaderReplicaOf(replica.partition());
+    if (leaderReplica != null) {
+      leaderReplica.followers().startWarm(this);
     }
   }
 
-  /** Books the copying of a backlog. Returns the time until it is done; 0 if one fetch holds it. */
+  /**
+   * Queues a backlog for copying. Returns the time until it is copied, or 0 if one fetch is enough.
+   */
   long bookCopy(long bytes) {
     long copyUs =
         (long) Math.min(bytes * rules.copyUsPerByte() * slowdown, BrokerProcess.WORK_US_MAX);
@@ -123,7 +125,10 @@ final class Fetcher {
     return copyingUntilUs - process.nowUs();
   }
 
-  /** Something has changed, so the answer to the fetch that is under way now matters. */
+  /**
+   * Schedules the response to the fetch that is under way. Fetches are not simulated while nothing
+   * changes, so this works out when that one was sent.
+   */
   void awaitAnswer() {
     if (leader == null || awaitingAnswer) {
       return;
@@ -133,22 +138,25 @@ final class Fetcher {
     for (Entry entry : entries.values()) {
       if (entry.requestEpoch != NOT_IN_FETCH) {
         underWay = true;
-        LeaderReplica leadership = leadershipOf(entry.replica.partition());
-        sentUs = leadership == null ? sentUs : Math.max(sentUs, leadership.lastAppendUs());
+        LeaderReplica leaderReplica = leaderReplicaOf(entry.replica.partition());
+        sentUs = leaderReplica == null ? sentUs : Math.max(sentUs, leaderReplica.lastAppendUs());
       }
     }
     long waitUs = roundTripUs;
     if (underWay) {
       awaitingAnswer = true;
       leader.holdFetchOf(this);
-      // Since then, one empty fetch has followed another.
+      // Since the last write, each fetch has waited its full time and returned empty.
       long periodUs = rules.fetchWaitUs() + roundTripUs;
       waitUs = periodUs - (process.nowUs() - sentUs) % periodUs;
     }
     nextFetch.setNoLaterThan(process.nowUs() + waitUs);
   }
 
-  /** The leader looks at this partition again, and answers a fetch that has it. */
+  /**
+   * The partition has changed on the leader, which therefore responds at once to a waiting fetch
+   * that includes it.
+   */
   void wake(TopicPartition partition) {
     Entry entry = entries.get(partition);
     if (entry != null && entry.requestEpoch != NOT_IN_FETCH) {
@@ -171,9 +179,9 @@ final class Fetcher {
       lostAtUs = reached == null ? process.nowUs() : Micros.NEVER;
     } else if (roundTripUs != roundTripBeforeUs || slowdown != slowdownBefore) {
       for (TopicPartition partition : entries.keySet()) {
-        LeaderReplica leadership = leadershipOf(partition);
-        if (leadership != null) {
-          leadership.review();
+        LeaderReplica leaderReplica = leaderReplicaOf(partition);
+        if (leaderReplica != null) {
+          leaderReplica.review();
         }
       }
     }
@@ -194,16 +202,16 @@ final class Fetcher {
     if (found == null || !found.isServing() || !process.lifetime().isRunning()) {
       return null;
     }
-    Network network = process.world().network();
+    Network network = process.network();
     Host host = found.process().host();
-    long oneWayUs = process.world().sampler(NetworkModel.DELAY).medianUs();
+    long oneWayUs = process.sampler(NetworkModel.DELAY).medianUs();
     roundTripUs = 2 * (Math.max(1, oneWayUs) + network.addedDelayUs(process.host(), host));
     slowdown = Math.max(process.slowdown(), found.process().slowdown());
     boolean keepsUp = roundTripUs < Math.min(rules.lagMaxUs(), rules.socketTimeoutUs());
     return keepsUp && network.isReachable(process.host(), host) ? found : null;
   }
 
-  /** Takes in the answer to one fetch, and has the leader look at the next. */
+  /** Handles the response to one fetch, and sends the next. */
   private void fetch() {
     if (leader == null) {
       return;
@@ -228,28 +236,32 @@ final class Fetcher {
 
   private void request(Entry entry) {
     entry.requestEpoch = entry.replica.state().leaderEpoch();
-    LeaderReplica leadership = check(entry);
-    if (leadership != null) {
-      leadership.followers().attach(this);
+    LeaderReplica leaderReplica = check(entry);
+    if (leaderReplica != null) {
+      leaderReplica.followers().attach(this);
     }
   }
 
-  /** Returns what serves the entry's request, or else takes the refusal in. */
+  /**
+   * Returns the leader replica that serves the partition. If the fetch fails instead, backs the
+   * partition off and returns null.
+   */
   private @Nullable LeaderReplica check(Entry entry) {
     Replica source = leader == null ? null : leader.replica(entry.replica.partition());
     ErrorCode error =
         source == null || source.log() != entry.replica.log()
             ? ErrorCode.NOT_LEADER_OR_FOLLOWER
             : source.checkEpoch(entry.requestEpoch);
-    if (source != null && error == ErrorCode.NONE && source.leadership() != null) {
-      return source.leadership();
+    if (source != null && error == ErrorCode.NONE && source.leaderReplica() != null) {
+      return source.leaderReplica();
     }
-    // Even a follower that has the new epoch by now backs off when its old one is refused.
+    // A fenced follower waits until it learns a newer epoch. If it has already learned one, it
+    // still waits out the usual backoff, as in Kafka.
     boolean behind =
         error == ErrorCode.FENCED_LEADER_EPOCH
             && entry.requestEpoch == entry.replica.state().leaderEpoch();
-    long refusedAtUs = process.nowUs() + (leader == null ? 0 : leader.process().warmUpLeftUs());
-    entry.notBeforeUs = behind ? Micros.NEVER : refusedAtUs + rules.fetchBackoffUs();
+    long failedAtUs = process.nowUs() + (leader == null ? 0 : leader.process().warmUpLeftUs());
+    entry.notBeforeUs = behind ? Micros.NEVER : failedAtUs + rules.fetchBackoffUs();
     entry.requestEpoch = NOT_IN_FETCH;
     return null;
   }
@@ -261,9 +273,9 @@ final class Fetcher {
     awaitingAnswer = false;
   }
 
-  private @Nullable LeaderReplica leadershipOf(TopicPartition partition) {
+  private @Nullable LeaderReplica leaderReplicaOf(TopicPartition partition) {
     Replica source = leader == null ? null : leader.replica(partition);
-    return source == null ? null : source.leadership();
+    return source == null ? null : source.leaderReplica();
   }
 
   private long randomShareOf(long lengthUs) {

@@ -14,12 +14,17 @@ final class Follower {
   /** Whether it has also caught up, so that each write reaches it in one round trip. */
   boolean streaming;
 
-  /** Both stand still while it is not streaming. */
+  /**
+   * This and {@link #caughtUpAtUs} are kept up to date only while the follower is not streaming.
+   */
   long endOffset = UNKNOWN_OFFSET;
 
   long caughtUpAtUs;
 
-  /** Tells a catch-up from an earlier one that was cut short. */
+  /**
+   * Rises whenever the follower starts or stops fetching, which cancels a catch-up that was under
+   * way.
+   */
   int attachments;
 
   Follower(int id, long nowUs) {

@@ -50,7 +50,7 @@ final class Followers {
     }
   }
 
-  /** The epoch is over, so every fetch that is under way will be refused. */
+  /** The leader's epoch is over, so every fetch that is under way will fail. */
   void fenceAll() {
     for (Follower follower : all) {
       Fetcher fetcher = follower.fetcher;
@@ -81,7 +81,8 @@ final class Followers {
     follower.attachments++;
   }
 
-  // In rounds, since more is written during each. They never end if writes outrun the copying.
+  // Copies the backlog in rounds, because more is written during each. If writes are faster than
+  // the copying, the follower never catches up.
   private void catchUp(Follower follower, Fetcher fetcher, int attachment) {
     long untilBytes = log.bytes();
     long untilOffset = leader.endOffset();

@@ -10,16 +10,20 @@ import metasim.core.event.AvailabilityEvent.LeaderChanged;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.PartitionState;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.IsrProposal;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replica's time as leader: its appends, its high watermark and its changes to the ISR, as in
- * Kafka's Partition. The high watermark moves as soon as its move is certain, and the replication
- * round trip goes with it as a delay.
+ * A replica while it is the leader: its appends, its high watermark and its changes to the ISR, as
+ * in Kafka's Partition. To save events, the high watermark moves as soon as it is certain to, and
+ * the replication round trip is added to the responses as a delay.
  */
 public final class LeaderReplica {
-  /** In place of a delay: the write has to wait, in {@link #await}. */
+  /**
+   * What {@link #append} returns if the ISR cannot take the write now. The caller then calls {@link
+   * #await}.
+   */
   public static final long BLOCKED = -1;
 
   private record Waiter(long offset, PendingWrite write) {}
@@ -40,9 +44,9 @@ public final class LeaderReplica {
   private long roundTripUs;
   private double followerSlowdown;
   private boolean underMinIsr;
-  private boolean refusing;
+  private boolean rejectedWrite;
   private boolean flowing;
-  private boolean steady = true;
+  private boolean healthy = true;
   private boolean resigned;
   private @Nullable LeaderChanged reported;
 
@@ -59,9 +63,9 @@ public final class LeaderReplica {
   }
 
   /** Whether a write with {@code acks=all} is turned away, as the ISR is below its minimum. */
-  public boolean refuseIfUnderMinIsr() {
-    refusing = underMinIsr;
-    return refusing;
+  public boolean rejectIfUnderMinIsr() {
+    rejectedWrite = underMinIsr;
+    return rejectedWrite;
   }
 
   public boolean takesWritesAtOnce() {
@@ -94,13 +98,13 @@ public final class LeaderReplica {
     waiters.add(new Waiter(endOffset, write));
   }
 
-  /** The time until the last move of the high watermark has really happened. */
+  /** The time until the followers really have what the high watermark already covers. */
   public long replicationDelayUs() {
     return Math.max(0, replicatedAtUs - process.nowUs());
   }
 
   boolean isFlowing() {
-    return flowing && !(underMinIsr && refusing);
+    return flowing && !(underMinIsr && rejectedWrite);
   }
 
   long highWatermark() {
@@ -146,14 +150,17 @@ public final class LeaderReplica {
   void resign() {
     resigned = true;
     followers.fenceAll();
-    setSteady(true);
+    setHealthy(true);
   }
 
   void failWaiters(ErrorCode error) {
     completeWaiters(Long.MAX_VALUE, error, 0);
   }
 
-  /** Works out what follows from the ISR and from the state of the followers. */
+  /**
+   * Recomputes whether writes are replicated at once, moves the high watermark, and expands the ISR
+   * if a follower has caught up.
+   */
   void review() {
     if (resigned) {
       return;
@@ -181,7 +188,7 @@ public final class LeaderReplica {
       }
     }
     report(awaited);
-    setSteady(flowing && !underMinIsr && !joining && proposedIsr == null);
+    setHealthy(flowing && !underMinIsr && !joining && proposedIsr == null);
     if (replicated > highWatermark) {
       long delayUs = raiseHighWatermark(replicated);
       completeWaiters(
@@ -213,7 +220,8 @@ public final class LeaderReplica {
     }
   }
 
-  // A proposed addition counts at once, and a proposed removal only once it is confirmed.
+  // Kafka's maximal ISR: writes wait for a follower as soon as its addition is proposed, and until
+  // its removal is confirmed.
   private boolean isAwaited(Follower follower) {
     return replica.state().isr().contains(follower.id)
         || (proposedIsr != null && proposedIsr.contains(follower.id));
@@ -224,7 +232,7 @@ public final class LeaderReplica {
         || reported.leaderEpoch() != epoch
         || reported.awaitedFollower() != awaitedFollower) {
       reported = new LeaderChanged(replica.partition(), epoch, awaitedFollower);
-      process.world().events().emit(process.host().name(), reported);
+      process.events().emit(process.host().name(), reported);
     }
   }
 
@@ -251,12 +259,10 @@ public final class LeaderReplica {
     }
     PartitionState known = replica.state();
     proposedIsr = List.copyOf(isr);
-    manager
-        .isrChannel()
+    process
+        .controller()
         .alterIsr(
-            replica.partition(),
-            known,
-            proposedIsr,
+            new IsrProposal(replica.partition(), known, proposedIsr),
             answer -> process.lifetime().run(() -> handleIsrAnswer(known, answer)));
   }
 
@@ -301,10 +307,10 @@ public final class LeaderReplica {
     }
   }
 
-  private void setSteady(boolean now) {
-    if (steady != now) {
-      steady = now;
-      manager.setSteady(this, now);
+  private void setHealthy(boolean now) {
+    if (healthy != now) {
+      healthy = now;
+      manager.setHealthy(this, now);
     }
   }
 }

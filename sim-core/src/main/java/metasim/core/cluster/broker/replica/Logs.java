@@ -9,6 +9,7 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
 import metasim.core.protocol.RecordBatch;
 
@@ -25,21 +26,32 @@ public final class Logs {
     }
   }
 
-  /** From now on, what is written to the topic is kept until the group has taken it. */
-  public void addReader(String group, Topic topic) {
-    readers.computeIfAbsent(topic, unused -> new ArrayList<>()).add(group);
-    logs.valuesOf(topic).forEach(log -> log.addReader(group));
-  }
+  /** One group's view of its topics' logs. */
+  public GroupLog readBy(String group, List<Topic> topics) {
+    return new GroupLog() {
+      @Override
+      public void open() {
+        for (Topic topic : topics) {
+          readers.computeIfAbsent(topic, unused -> new ArrayList<>()).add(group);
+          logs.valuesOf(topic).forEach(log -> log.addReader(group));
+        }
+      }
 
-  public void take(String group, PartitionOffset until, Consumer<RecordBatch> reader) {
-    PartitionLog log = logs.get(until.partition());
-    if (log != null) {
-      log.take(group, until.offset(), reader);
-    }
-  }
+      @Override
+      public void take(PartitionOffset until, Consumer<RecordBatch> reader) {
+        PartitionLog log = logs.get(until.partition());
+        if (log != null) {
+          log.take(group, until.offset(), reader);
+        }
+      }
 
-  public void takeAll(String group, Topic topic, Consumer<RecordBatch> reader) {
-    logs.valuesOf(topic).forEach(log -> log.take(group, Long.MAX_VALUE, reader));
+      @Override
+      public void takeAll(Consumer<RecordBatch> reader) {
+        for (Topic topic : topics) {
+          logs.valuesOf(topic).forEach(log -> log.take(group, Long.MAX_VALUE, reader));
+        }
+      }
+    };
   }
 
   /** Forgets the unread records of topics that have been deleted, as nobody waits for them. */
@@ -61,10 +73,12 @@ public final class Logs {
       return known;
     }
     if (known != null && known.topicId() > topic.id()) {
-      // A lagging broker meets a topic that is gone by now.
+      // A lagging broker is applying a topic that has since been deleted and re-created. Give it a
+      // log that nobody reads.
       return new PartitionLog(topic.id(), 0, new SkippedWrites());
     }
-    // Offsets go on where the earlier topic's ended, which spares consumers a reset.
+    // A re-created topic's offsets continue where the earlier one's ended, so consumers need no
+    // offset reset.
     SkippedWrites writes = skipped.computeIfAbsent(topic.topic(), unused -> new SkippedWrites());
     writes.spreadOver(topic.partitionCount());
     PartitionLog log = new PartitionLog(topic.id(), known == null ? 0 : known.endOffset(), writes);

@@ -65,7 +65,7 @@ public final class PartitionLog {
     }
     takenByGroup.put(group, toOffset);
     int unneeded = (int) (Collections.min(takenByGroup.values()) - firstKeptOffset());
-    // Only by halves, so that each batch is moved a constant number of times.
+    // Trim only when over half is unneeded, so that each batch is moved a constant number of times.
     if (unneeded > kept.size() / 2) {
       kept.subList(0, unneeded).clear();
     }

@@ -12,7 +12,7 @@ public final class Replica {
   private final TopicPartition partition;
   private final PartitionLog log;
   private PartitionState state;
-  private @Nullable LeaderReplica leadership;
+  private @Nullable LeaderReplica leaderReplica;
   private @Nullable List<PendingRead> reads;
 
   Replica(TopicPartition partition, PartitionLog log, PartitionState state) {
@@ -34,8 +34,8 @@ public final class Replica {
   }
 
   /** Null on a follower. */
-  public @Nullable LeaderReplica leadership() {
-    return leadership;
+  public @Nullable LeaderReplica leaderReplica() {
+    return leaderReplica;
   }
 
   /** The error for a request that believes in this leader epoch. */
@@ -50,9 +50,9 @@ public final class Replica {
 
   /** Consumers read below this offset. */
   public long highWatermark() {
-    return leadership == null
+    return leaderReplica == null
         ? log.committedOffset()
-        : Math.min(leadership.highWatermark(), log.committedOffset());
+        : Math.min(leaderReplica.highWatermark(), log.committedOffset());
   }
 
   public void watch(PendingRead read) {
@@ -75,7 +75,7 @@ public final class Replica {
     state = applied;
   }
 
-  void setLeadership(@Nullable LeaderReplica role) {
-    leadership = role;
+  void setLeaderReplica(@Nullable LeaderReplica role) {
+    leaderReplica = role;
   }
 }

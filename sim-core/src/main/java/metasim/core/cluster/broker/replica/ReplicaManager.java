@@ -9,37 +9,43 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.kernel.Sampler;
+import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.BrokerModel;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.PartitionError;
 import metasim.core.settings.BrokerSettings;
+import metasim.core.settings.ClusterTrait;
 import org.jspecify.annotations.Nullable;
 
-/** One broker's replicas and fetchers. It knows their roles apart from the metadata cache. */
+/**
+ * One broker's replicas and fetchers. As in Kafka, their roles are applied separately from the
+ * metadata cache, so the two can disagree for a while.
+ */
 public final class ReplicaManager {
   private final BrokerProcess process;
   private final Replication replication;
-  private final IsrChannel isrChannel;
+  private final boolean givesLeaderHints;
   private final ReplicationRules rules;
   private final Sampler replicationTime;
   private final PartitionTable<Replica> replicas = new PartitionTable<>();
   private final Map<Integer, Fetcher> fetchers = new TreeMap<>();
   private final Set<Replica> awaitingFetcher = new LinkedHashSet<>();
-  private final Set<LeaderReplica> unsteady = new LinkedHashSet<>();
+  private final Set<LeaderReplica> degraded = new LinkedHashSet<>();
   private final List<Fetcher> heldFetches = new ArrayList<>();
   private final List<Consumer<Replica>> roleListeners = new ArrayList<>();
   private final List<Runnable> purgatoryChecks = new ArrayList<>();
   private boolean portOpen;
   private boolean shuttingDown;
 
-  public ReplicaManager(BrokerProcess process, Replication replication, IsrChannel isrChannel) {
+  public ReplicaManager(BrokerProcess process, Replication replication) {
     this.process = process;
     this.replication = replication;
-    this.isrChannel = isrChannel;
+    this.givesLeaderHints = process.has(ClusterTrait.LEADER_HINTS);
     this.rules = ReplicationRules.of(process);
-    this.replicationTime = process.world().sampler(BrokerModel.REPLICATION_TIME);
+    this.replicationTime = process.sampler(BrokerModel.REPLICATION_TIME);
     long firstCheckUs = (long) (process.random().nextDouble() * rules.lagMaxUs() / 2);
     process.lifetime().after(firstCheckUs, this::shrinkIsrs);
     replication.join(this);
@@ -50,13 +56,49 @@ public final class ReplicaManager {
   }
 
   /** Null unless this broker leads the partition. */
-  public @Nullable LeaderReplica leadership(TopicPartition partition) {
+  public @Nullable LeaderReplica leaderReplica(TopicPartition partition) {
     Replica replica = replicas.get(partition);
-    return replica == null ? null : replica.leadership();
+    return replica == null ? null : replica.leaderReplica();
+  }
+
+  /**
+   * Why this broker cannot serve the partition, or NONE. Like Kafka, it checks the metadata cache
+   * first, then the replica's epoch, then its role.
+   */
+  public ErrorCode check(TopicPartition partition, int leaderEpoch, boolean needsLeader) {
+    if (process.cache().partition(partition) == null) {
+      return ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
+    }
+    Replica replica = replicas.get(partition);
+    if (replica == null) {
+      return ErrorCode.NOT_LEADER_OR_FOLLOWER;
+    }
+    ErrorCode error = replica.checkEpoch(leaderEpoch);
+    return error == ErrorCode.NONE && needsLeader && replica.leaderReplica() == null
+        ? ErrorCode.NOT_LEADER_OR_FOLLOWER
+        : error;
+  }
+
+  /** The error as a response carries it: with the leader hint of KIP-951, where there is one. */
+  public PartitionError withHint(TopicPartition partition, ErrorCode error) {
+    boolean hinted =
+        error == ErrorCode.NOT_LEADER_OR_FOLLOWER || error == ErrorCode.FENCED_LEADER_EPOCH;
+    return new PartitionError(
+        partition, error, givesLeaderHints && hinted ? hint(partition) : null);
+  }
+
+  private PartitionError.@Nullable LeaderHint hint(TopicPartition partition) {
+    Replica replica = replicas.get(partition);
+    PartitionState state = replica == null ? process.cache().partition(partition) : replica.state();
+    if (state == null) {
+      return null;
+    }
+    BrokerInfo leader = process.cache().brokers().find(state.leader());
+    return leader == null ? null : new PartitionError.LeaderHint(leader, state.leaderEpoch());
   }
 
   /** The listener hears when a replica becomes leader, and when it stops being one. */
-  public void watchLeadership(Consumer<Replica> listener) {
+  public void watchRoles(Consumer<Replica> listener) {
     roleListeners.add(listener);
   }
 
@@ -78,32 +120,32 @@ public final class ReplicaManager {
     replication.reviewLinks();
     replication.leave(this);
     for (Replica replica : replicas.values()) {
-      LeaderReplica leadership = replica.leadership();
-      if (leadership != null) {
-        leadership.resign();
+      LeaderReplica leader = replica.leaderReplica();
+      if (leader != null) {
+        leader.resign();
       }
     }
   }
 
   /** A follower that has caught up may join the ISR once the cache lists it. */
   public void reviewIsrs() {
-    List.copyOf(unsteady).forEach(LeaderReplica::review);
+    List.copyOf(degraded).forEach(LeaderReplica::review);
   }
 
   /** Whether every write would be accepted, and replicated in one round trip. */
-  public boolean isSteady() {
-    return unsteady.stream().allMatch(LeaderReplica::isFlowing);
+  public boolean isFlowing() {
+    return degraded.stream().allMatch(LeaderReplica::isFlowing);
   }
 
   public void checkInvariants() {
     for (Replica replica : replicas.values()) {
-      LeaderReplica leadership = replica.leadership();
-      if ((leadership != null) != (replica.state().leader() == process.info().id())) {
+      LeaderReplica leader = replica.leaderReplica();
+      if ((leader != null) != (replica.state().leader() == process.info().id())) {
         throw new IllegalStateException(
             process.info() + " has the wrong role for " + replica.partition());
       }
-      if (leadership != null) {
-        leadership.checkInvariants();
+      if (leader != null) {
+        leader.checkInvariants();
       }
     }
   }
@@ -116,10 +158,6 @@ public final class ReplicaManager {
     return rules;
   }
 
-  IsrChannel isrChannel() {
-    return isrChannel;
-  }
-
   boolean isServing() {
     return portOpen && process.lifetime().isRunning();
   }
@@ -129,11 +167,11 @@ public final class ReplicaManager {
         Math.min(replicationTime.sampleUs(process.random()) * slowdown, BrokerProcess.WORK_US_MAX);
   }
 
-  void setSteady(LeaderReplica leadership, boolean steady) {
-    if (steady) {
-      unsteady.remove(leadership);
+  void setHealthy(LeaderReplica leader, boolean healthy) {
+    if (healthy) {
+      degraded.remove(leader);
     } else {
-      unsteady.add(leadership);
+      degraded.add(leader);
     }
   }
 
@@ -185,8 +223,11 @@ public final class ReplicaManager {
     purgatoryChecks.clear();
   }
 
-  /** Once every broker has settled, so that each leader is there to be fetched from. */
-  void settleFetchers() {
+  /**
+   * For a warm start. It waits until all brokers have started, so that each leader exists to be
+   * fetched from.
+   */
+  void startFetchersWarm() {
     purgatoryChecks.clear();
     process
         .lifetime()
@@ -198,7 +239,8 @@ public final class ReplicaManager {
             });
   }
 
-  // The controller's answer to an ISR change can overtake the metadata that carries it.
+  // The response to AlterPartition can arrive before the metadata with the same change, so the
+  // replica may already be ahead of the image.
   private static boolean isNewer(PartitionState state, PartitionState known) {
     return state.leaderEpoch() > known.leaderEpoch()
         || (state.partitionEpoch() >= known.partitionEpoch() && !state.equals(known));
@@ -213,14 +255,14 @@ public final class ReplicaManager {
       }
       return;
     }
-    LeaderReplica leadership = replica.leadership();
-    if (leadership != null) {
-      leadership.applyState();
+    LeaderReplica leader = replica.leaderReplica();
+    if (leader != null) {
+      leader.applyState();
       return;
     }
     int minIsr = topic.config().intValue(BrokerSettings.MIN_INSYNC_REPLICAS);
     LeaderReplica elected = new LeaderReplica(this, replica, minIsr);
-    replica.setLeadership(elected);
+    replica.setLeaderReplica(elected);
     elected.applyState();
     roleListeners.forEach(listener -> listener.accept(replica));
   }
@@ -253,13 +295,13 @@ public final class ReplicaManager {
   }
 
   private void resign(Replica replica, ErrorCode error) {
-    LeaderReplica leadership = replica.leadership();
-    if (leadership != null) {
-      replica.setLeadership(null);
-      leadership.resign();
+    LeaderReplica leader = replica.leaderReplica();
+    if (leader != null) {
+      replica.setLeaderReplica(null);
+      leader.resign();
       purgatoryChecks.add(
           () -> {
-            leadership.failWaiters(error);
+            leader.failWaiters(error);
             wakeFetchers(replica.partition());
           });
       roleListeners.forEach(listener -> listener.accept(replica));
@@ -273,8 +315,8 @@ public final class ReplicaManager {
   }
 
   private void shrinkIsrs() {
-    for (LeaderReplica leadership : List.copyOf(unsteady)) {
-      leadership.shrinkIsr(process.nowUs() - rules.lagMaxUs());
+    for (LeaderReplica leader : List.copyOf(degraded)) {
+      leader.shrinkIsr(process.nowUs() - rules.lagMaxUs());
     }
     process.lifetime().after(rules.lagMaxUs() / 2, this::shrinkIsrs);
   }

@@ -21,7 +21,7 @@ record ReplicationRules(
 
   static ReplicationRules of(BrokerProcess process) {
     Config config = process.config();
-    double megabits = process.world().model().get(BrokerModel.CATCH_UP_MEGABITS);
+    double megabits = process.scenario().model().get(BrokerModel.CATCH_UP_MEGABITS);
     return new ReplicationRules(
         period(config, BrokerSettings.REPLICA_FETCH_WAIT_MAX_MS),
         period(config, BrokerSettings.REPLICA_FETCH_BACKOFF_MS),

@@ -14,7 +14,10 @@ import metasim.core.model.BrokerModel;
 public final class RoleChanger {
   private record Update(ClusterImage image, Runnable onDone) {}
 
-  /** The code runs seldom, so an update is slow until it has warmed up. */
+  /**
+   * How many role changes of each update pay the cold cost. The code seldom runs, so the JVM has
+   * not optimized it.
+   */
   private static final int COLD_CHANGES = 20;
 
   private final BrokerProcess process;
@@ -30,15 +33,15 @@ public final class RoleChanger {
   public RoleChanger(BrokerProcess process, ReplicaManager replicas) {
     this.process = process;
     this.replicas = replicas;
-    this.roleChangeTime = process.world().sampler(BrokerModel.ROLE_CHANGE_TIME);
-    this.newReplicaTime = process.world().sampler(BrokerModel.NEW_REPLICA_TIME);
-    this.coldTime = process.world().sampler(BrokerModel.COLD_ROLE_CHANGE_TIME);
+    this.roleChangeTime = process.sampler(BrokerModel.ROLE_CHANGE_TIME);
+    this.newReplicaTime = process.sampler(BrokerModel.NEW_REPLICA_TIME);
+    this.coldTime = process.sampler(BrokerModel.COLD_ROLE_CHANGE_TIME);
   }
 
   /** Takes on every role at once. */
   public void startWarm(ClusterImage image) {
     changesTo(image).forEach(replicas::apply);
-    replicas.settleFetchers();
+    replicas.startFetchersWarm();
   }
 
   public void update(ClusterImage image, Runnable onDone) {
@@ -56,7 +59,7 @@ public final class RoleChanger {
     List<RoleChange> changes = RoleChange.between(applied, image, process.info().id());
     applied = image;
     changesInUpdate = 0;
-    // One draw for all, as what slows a broker down lasts longer than one change.
+    // Draw once for the whole update, because whatever slows a broker down outlasts one change.
     coldUs = process.workUs(coldTime);
     return changes;
   }

@@ -1,6 +1,6 @@
 package metasim.core.cluster.broker.replica;
 
-/** What producers wrote to one topic while they slept, spread evenly over its partitions. */
+/** The bytes that fast-forward skipped for one topic, spread evenly over its partitions. */
 final class SkippedWrites {
   private int partitions = 1;
   private double bytesPerPartition;

@@ -14,7 +14,7 @@ import metasim.core.settings.Config;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The listen backlog, and the thread that deals connections from it to the network threads. It
+ * The listen backlog, and the thread that hands connections from it to the network threads. It
  * waits while the broker is at a connection limit or those threads are behind; the backlog then
  * fills, and further SYNs are dropped.
  */

@@ -20,7 +20,7 @@ final class AddressLimits {
     this.process = process;
     this.connectionsMax = process.config().intValue(BrokerSettings.MAX_CONNECTIONS_PER_IP);
     this.ratePerSecond = process.config().get(BrokerSettings.CONNECTION_CREATION_RATE);
-    this.fleetSharesAddress = process.world().model().get(BrokerModel.FLEET_SHARES_ADDRESS);
+    this.fleetSharesAddress = process.scenario().model().get(BrokerModel.FLEET_SHARES_ADDRESS);
   }
 
   boolean isFull(Endpoint client) {

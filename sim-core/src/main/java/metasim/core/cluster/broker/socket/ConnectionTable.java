@@ -5,8 +5,8 @@ import java.util.List;
 import metasim.core.network.Connection;
 
 /**
- * A broker's accepted connections and the network thread of each. A connection's slot says both
- * which thread that is and where it stands in that thread's list, so one reference is all it costs.
+ * A broker's accepted connections, by network thread. A connection's slot number encodes both its
+ * thread and its position in that thread's list, so that millions of connections need no map.
  */
 final class ConnectionTable {
   static final int NO_SLOT = -1;

@@ -28,7 +28,7 @@ final class HandlerPool {
     this.threads =
         new Threads(
             process.lifetime(), Threads.count(process.config(), BrokerSettings.NUM_IO_THREADS));
-    this.requestTime = process.world().sampler(BrokerModel.REQUEST_TIME);
+    this.requestTime = process.sampler(BrokerModel.REQUEST_TIME);
     this.queueLengthMax = process.config().intValue(BrokerSettings.QUEUED_MAX_REQUESTS);
   }
 
@@ -60,7 +60,7 @@ final class HandlerPool {
           handle(connection, request, 0);
           admitBlocked();
         });
-    process.world().probe().requestQueued(process.info(), threads.queueLength());
+    process.probe().requestQueued(process.info(), threads.queueLength());
   }
 
   private void admitBlocked() {
@@ -71,7 +71,8 @@ final class HandlerPool {
     }
   }
 
-  // Also if the client has left: Kafka finds that out only when it has the answer.
+  // A request is handled even if its client has disconnected. Kafka notices that only when it sends
+  // the response.
   private void handle(Connection connection, Request request, long delayUs) {
     long workUs =
         process.workUs(requestTime.sampleUs(process.random()) + handler.sizeCostUs(request));

@@ -49,7 +49,8 @@ final class RateQuota {
     if (windows.isEmpty()) {
       return 0;
     }
-    // Kafka pads a short history with empty windows, so a burst after a calm passes.
+    // Kafka pads a short history with empty windows, so a burst after a quiet spell is not
+    // throttled.
     long elapsedUs = Math.max(nowUs - windows.getFirst().startUs, spanUs - windowUs);
     return (long) Math.max(0, Math.min(total / limitPerUs - elapsedUs, (double) windowUs));
   }

@@ -17,8 +17,7 @@ final class RequestQuotas {
   RequestQuotas(BrokerProcess process) {
     this.clock = process.lifetime();
     long percent = process.config().get(BrokerSettings.REQUEST_PERCENTAGE);
-    int fleets =
-        percent == BrokerSettings.NO_QUOTA ? 0 : process.world().scenario().fleets().size();
+    int fleets = percent == BrokerSettings.NO_QUOTA ? 0 : process.scenario().fleets().size();
     for (int fleet = 0; fleet < fleets; fleet++) {
       byFleet.add(new RateQuota(process.config(), percent / 100.0 * Micros.SECOND));
     }

@@ -45,9 +45,8 @@ public final class SocketServer implements Server, Responder {
   private final Timer idleSweep;
   private ResponseHeader header = new ResponseHeader(0, ClusterImage.EMPTY.version());
   private double linkFreeAtUs;
-  private boolean open;
 
-  /** The handler is made here, since it answers through this server. */
+  /** Takes a factory for the handler, because the handler needs this server to respond through. */
   public SocketServer(BrokerProcess process, Function<Responder, RequestHandler> handler) {
     this.process = process;
     int threads = Threads.count(process.config(), BrokerSettings.NUM_NETWORK_THREADS);
@@ -58,9 +57,9 @@ public final class SocketServer implements Server, Responder {
     this.acceptor = new Acceptor(process, processors, table);
     this.quotas = new RequestQuotas(process);
     this.networkCostUs = process.costUs(BrokerModel.NETWORK_TIME);
-    this.tlsTime = process.world().sampler(BrokerModel.TLS_HANDSHAKE_TIME);
-    this.saslTime = process.world().sampler(BrokerModel.SASL_TIME);
-    double megabits = process.world().model().get(NetworkModel.MEGABITS);
+    this.tlsTime = process.sampler(BrokerModel.TLS_HANDSHAKE_TIME);
+    this.saslTime = process.sampler(BrokerModel.SASL_TIME);
+    double megabits = process.scenario().model().get(NetworkModel.MEGABITS);
     this.sendUsPerByte = megabits == 0 ? 0 : Byte.SIZE / megabits;
     this.idleMaxUs = process.config().micros(BrokerSettings.CONNECTIONS_MAX_IDLE_MS);
     this.idleSweep = process.lifetime().timer(this::closeIdleConnections);
@@ -68,24 +67,22 @@ public final class SocketServer implements Server, Responder {
   }
 
   public void open() {
-    open = true;
+
     process.host().listen(this);
     noteIdleSince(process.nowUs());
   }
 
   public void stop() {
-    if (open) {
-      open = false;
-      latent.forEach(make -> make.accept(process.info().address()));
-      latent.clear();
-      process.host().listen(null);
-      acceptor.stop();
-      table.snapshot().forEach(this::close);
-    }
+
+    latent.forEach(make -> make.accept(process.info().address()));
+    latent.clear();
+    process.host().listen(null);
+    acceptor.stop();
+    table.snapshot().forEach(this::close);
   }
 
   /** Whether nothing waits for a thread. */
-  public boolean isSteady() {
+  public boolean isIdle() {
     return acceptor.isIdle()
         && handlers.queueLength() == 0
         && processors.stream().allMatch(Threads::isFlowing);

@@ -12,7 +12,8 @@ import metasim.core.settings.Setting;
  * Threads that take jobs from one queue.
  *
  * <p>Most jobs never enter the queue: if a thread is free within a moment, the caller does the job
- * at once, books the thread and dates the result ahead. That saves an event for each request.
+ * at once, reserves the thread, and delays the result until the job would have ended. That saves an
+ * event for each request.
  */
 final class Threads {
   /** How much earlier than in Kafka a job may see the broker's state. */
@@ -48,7 +49,8 @@ final class Threads {
   }
 
   /**
-   * Books a thread for a job that is available in {@code delayUs}; returns the delay to its end.
+   * Reserves a thread for a job that can start in {@code delayUs}. Returns the time until the job
+   * ends.
    */
   long book(long delayUs, long workUs) {
     long nowUs = lifetime.nowUs();
@@ -62,7 +64,9 @@ final class Threads {
     return endUs - nowUs;
   }
 
-  /** Runs the job when its turn comes. It books its own time. */
+  /**
+   * Runs the job when a thread is free. The job must call {@link #book} for the time that it takes.
+   */
   void enqueue(Runnable job) {
     queue.add(job);
     if (queue.size() == 1) {
