@@ -1,5 +1,6 @@
 package metasim.cli;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import metasim.core.settings.ClientLibrary;
 import java.util.stream.Collectors;
