@@ -1,5 +1,7 @@
 package metasim.lab;
 
+import metasim.lab.agreement.KnownMisses;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,20 +16,24 @@ import picocli.CommandLine.Command;
 final class AccuracyCommand extends LabCommand {
   @Override
   public Integer call() throws IOException {
-    AccuracyPage page = new AccuracyPage(home.accuracyPage());
+    AccuracyPage page = new AccuracyPage(home.accuracyPage(), KnownMisses.read(home.knownMisses()), KnownMisses.read(home.predictedMisses()));
     for (Recording recording : home.recordings().all()) {
       tell("Simulating " + recording.name());
       page.add(Replay.of(recording));
       Path prediction = home.prediction(recording.name());
       if (Files.exists(prediction)) {
-        page.add(recording, JsonFiles.read(prediction, Prediction.class));
+        page.addPrediction(recording, JsonFiles.read(prediction, Prediction.class));
+      }
+      Path outOfSample = home.outOfSample(recording.name());
+      if (Files.exists(outOfSample)) {
+        page.addOutOfSample(recording, JsonFiles.read(outOfSample, Prediction.class));
       }
     }
     long unexplained = page.write();
     print(
         "Wrote "
             + home.accuracyPage()
-            + ". Misses that still need an explanation there: "
+            + ". Misses whose cause is in neither known-misses.yaml nor predicted-misses.yaml: "
             + unexplained);
     return unexplained == 0 ? 0 : 1;
   }

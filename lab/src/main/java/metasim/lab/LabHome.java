@@ -18,6 +18,18 @@ record LabHome(Path path) {
     return path.resolve("experiments").resolve(fileName(experiment) + ".prediction.json");
   }
 
+    Path outOfSample(String recording) {
+    return path.resolve("out-of-sample").resolve(fileName(recording) + ".prediction.json");
+  }
+
+  Path knownMisses() {
+    return path.resolve("known-misses.yaml");
+  }
+
+  Path predictedMisses() {
+    return path.resolve("predicted-misses.yaml");
+  }
+
   Path accuracyPage() {
     return path.resolveSibling("docs").resolve("accuracy.md");
   }

@@ -31,7 +31,7 @@ final class RecordCommand extends ExperimentCommand {
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "Decides the random wait before each run. Default: ${DEFAULT-VALUE}.")
+      description = "Decides the random wait in each run. Default: ${DEFAULT-VALUE}.")
   long seed = 1;
 
   @Option(

@@ -1,5 +1,7 @@
 package metasim.lab.accuracy;
 
+import metasim.lab.agreement.KnownMisses;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,8 +28,7 @@ import metasim.reports.png.ChartImages;
 /** Brings the generated parts of the accuracy page up to date, and draws its charts beside it. */
 public final class AccuracyPage {
   private static final String CHARTS = "accuracy";
-  private static final String MISSES = "misses";
-  private static final String PREDICTED_MISSES = "misses of the predictions";
+  
 
   private final Path file;
   private final Page page;
@@ -36,13 +37,14 @@ public final class AccuracyPage {
   private final List<Cell> allCells = new ArrayList<>();
   private final List<List<String>> scores = new ArrayList<>();
   private final StringBuilder recordings = new StringBuilder();
-  private final StringBuilder predictions = new StringBuilder();
+  private final PredictionList predictions = new PredictionList();
+  private final PredictionList outOfSample = new PredictionList();
 
-  public AccuracyPage(Path file) throws IOException {
+  public AccuracyPage(Path file, KnownMisses ofModel, KnownMisses ofPredictions) throws IOException {
     this.file = file;
     this.page = new Page(Files.readString(file));
-    this.misses = new MissTable(page.rows(MISSES));
-    this.predictedMisses = new MissTable(page.rows(PREDICTED_MISSES));
+    this.misses = new MissTable(ofModel);
+    this.predictedMisses = new MissTable(ofPredictions);
   }
 
   /** Adds how today's model does. */
@@ -60,24 +62,24 @@ public final class AccuracyPage {
                 + (setup.mode() == Mode.KRAFT ? " KRaft" : " ZooKeeper"),
             Integer.toString(recording.runs().size()),
             Score.of(cells).toString()));
-    recordings.append("### ").append(name).append("\n\n").append(grid(cells)).append('\n');
-    for (Overlay overlay : Overlay.values()) {
+    recordings.append("### ").append(name).append("\n\n").append(CellGrid.of(cells)).append('\n'); for (Overlay overlay : Overlay.values()) {
       recordings.append(draw(overlay, replay));
     }
   }
 
   /** Adds how a prediction did that was made before the recording. */
-  public void add(Recording recording, Prediction prediction) {
-    List<Cell> cells = prediction.against(recording);
-    predictedMisses.add(recording.name(), cells);
-    predictions
-        .append("Predicted for **")
-        .append(Page.escape(recording.name()))
-        .append("**: ")
-        .append(Score.of(cells))
-        .append(" agree.\n\n")
-        .append(grid(cells))
-        .append('\n');
+  public void addPrediction(Recording recording, Prediction prediction) {
+    add(predictions, recording.name(), prediction.against(recording));
+  }
+
+  /** Adds how a model did on a recording that it was not built from. */
+  public void addOutOfSample(Recording recording, Prediction prediction) {
+    add(outOfSample, recording.name(), prediction.against(recording));
+  }
+
+  private void add(PredictionList list, String recording, List<Cell> cells) {
+    list.add(recording, cells);
+    predictedMisses.add(recording, cells);
   }
 
   /** Returns how many misses have no explanation. */
@@ -90,12 +92,22 @@ public final class AccuracyPage {
                 Page.table(List.of("Recording", "Cluster", "Real runs", "Cells that agree"), rows)
                     + "\n"
                     + byClient())
-            .withBlock(MISSES, misses.markdown())
-            .withBlock("predictions", predictions.toString().strip() + "\n")
-            .withBlock(PREDICTED_MISSES, predictedMisses.markdown())
+            .withBlock("leniency", leniency())
+            .withBlock("misses", misses.markdown())
+            .withBlock("predictions", predictions.markdown())
+            .withBlock("out of sample", outOfSample.markdown())
+            .withBlock("misses of the predictions", predictedMisses.markdown())
             .withBlock("recordings", recordings.toString().strip() + "\n");
     Files.writeString(file, fresh.text());
     return misses.unexplained() + predictedMisses.unexplained();
+  }
+
+    private String leniency() {
+    return "By the percentages and the 1 s alone, without the range and the noise, "
+        + Score.strict(allCells)
+        + " cells agree. "
+        + allCells.stream().filter(Cell::isZeroOnBothSides).count()
+        + " cells compare 0 with 0.\n";
   }
 
   private String byClient() {
@@ -117,20 +129,7 @@ public final class AccuracyPage {
         + fleet.role().name().toLowerCase(Locale.ROOT);
   }
 
-  /** A row for each fleet, and a column for each metric. */
-  private static String grid(List<Cell> cells) {
-    List<String> headings = new ArrayList<>(List.of("Fleet"));
-    Stream.of(Measure.values())
-        .forEach(measure -> headings.add("`" + measure.metric().key() + "`"));
-    Map<String, List<String>> rows = new LinkedHashMap<>();
-    for (Cell cell : cells) {
-      String text = cell.realText() + " / " + cell.simulatedText();
-      rows.computeIfAbsent(
-              cell.fleet().name(), fleet -> new ArrayList<>(List.of(Page.escape(fleet))))
-          .add(cell.agrees() ? text : "**" + text + " miss**");
-    }
-    return Page.table(headings, List.copyOf(rows.values()));
-  }
+  
 
   private String draw(Overlay overlay, Replay replay) throws IOException {
     String image =

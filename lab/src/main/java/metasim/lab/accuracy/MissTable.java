@@ -1,51 +1,50 @@
 package metasim.lab.accuracy;
 
 import java.util.ArrayList;
-import java.util.HashMap;
+import metasim.lab.agreement.Cell;
+import metasim.lab.agreement.KnownMisses;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import metasim.lab.agreement.Cell;
 
-/** A table of the cells that miss. Its last column is written by hand, and carried over. */
+/** A table of the cells that miss, each with its cause. */
 final class MissTable {
   static final String UNEXPLAINED = "Not yet explained";
-  private static final int KEY_COLUMNS = 3;
+  static final String SAME_CAUSE = "The same";
 
-  private final Map<List<String>, String> explanations = new HashMap<>();
-  private final List<List<String>> rows = new ArrayList<>();
+  private final KnownMisses known;
+  private final Map<String, List<List<String>>> rowsByCause = new LinkedHashMap<>();
 
-  MissTable(List<List<String>> earlierRows) {
-    earlierRows.stream()
-        .filter(row -> row.size() > KEY_COLUMNS)
-        .forEach(row -> explanations.put(row.subList(0, KEY_COLUMNS), row.get(row.size() - 1)));
+  MissTable(KnownMisses known) {
+    this.known = known;
   }
 
   void add(String recording, List<Cell> cells) {
     for (Cell cell : cells) {
       if (!cell.agrees()) {
-        List<String> key =
+        String cause = known.causeOf(recording, cell).orElse(UNEXPLAINED);
+        List<List<String>> rows = rowsByCause.computeIfAbsent(cause, unused -> new ArrayList<>());
+        rows.add(
             List.of(
                 Page.escape(recording),
                 Page.escape(cell.fleet().name()),
-                "`" + cell.measure().metric().key() + "`");
-        List<String> row = new ArrayList<>(key);
-        row.addAll(
-            List.of(
+                "`" + cell.measure().metric().key() + "`",
                 cell.realText(),
                 cell.simulatedText(),
-                explanations.getOrDefault(key, UNEXPLAINED)));
-        rows.add(row);
+                rows.isEmpty() ? cause : SAME_CAUSE));
       }
     }
   }
 
   long unexplained() {
-    return rows.stream().filter(row -> row.contains(UNEXPLAINED)).count();
+    return rowsByCause.getOrDefault(UNEXPLAINED, List.of()).size();
   }
 
   String markdown() {
-    return rows.isEmpty()
+    return rowsByCause.isEmpty()
         ? "No cell misses.\n"
-        : Page.table(List.of("Recording", "Fleet", "Metric", "Real", "Simulated", "Why"), rows);
+        : Page.table(
+            List.of("Recording", "Fleet", "Metric", "Real", "Simulated", "Why"),
+            rowsByCause.values().stream().flatMap(List::stream).toList());
   }
 }

@@ -9,7 +9,7 @@ import metasim.lab.recording.LabException;
 /** A Markdown page whose marked blocks are generated, and whose other text is written by hand. */
 record Page(String text) {
   private static final String END = "<!-- end -->";
-  private static final Pattern CELL_EDGE = Pattern.compile("(?<!\\\\)\\|");
+  
 
   Page withBlock(String name, String content) {
     Matcher block = find(name);
@@ -17,15 +17,7 @@ record Page(String text) {
         text.substring(0, block.start(1)) + "\n" + content + "\n" + text.substring(block.end(1)));
   }
 
-  /** The cells of each table row in a block, as they were written. */
-  List<List<String>> rows(String name) {
-    return find(name)
-        .group(1)
-        .lines()
-        .filter(line -> line.startsWith("|"))
-        .map(line -> CELL_EDGE.splitAsStream(line.substring(1)).map(String::strip).toList())
-        .toList();
-  }
+  
 
   static String table(List<String> headings, List<List<String>> rows) {
     return row(headings)

@@ -12,9 +12,25 @@ public record Cell(Fleet fleet, Measure measure, Spread real, double simulated) 
   private static final double ROUNDING = 1e-9;
 
   public boolean agrees() {
-    double tolerance = measure.tolerance(real.median(), fleet.count());
     return (simulated >= real.min() && simulated <= real.max())
-        || Math.abs(simulated - real.median()) <= tolerance + ROUNDING;
+        || isWithin(measure.tolerance(real.median(), noise()));
+  }
+
+  boolean agreesStrictly() {
+    return isWithin(measure.tolerance(real.median(), 0));
+  }
+
+  public boolean isZeroOnBothSides() {
+    return real.median() == 0 && simulated == 0;
+  }
+
+  private boolean isWithin(double tolerance) {
+    return Math.abs(simulated - real.median()) <= tolerance + ROUNDING;
+  }
+
+  /** How far a fleet's count strays by chance. In a large fleet, the clients' luck evens out. */
+  private double noise() {
+    return Math.min(0.75 * fleet.count(), 2 * Math.sqrt(fleet.count()));
   }
 
   /** The real median, and the range if the runs differ. */

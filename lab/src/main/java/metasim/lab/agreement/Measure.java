@@ -1,5 +1,9 @@
 package metasim.lab.agreement;
 
+import java.util.List;
+import metasim.lab.recording.Recording;
+import java.util.stream.Stream;
+
 import java.util.Locale;
 import metasim.core.result.Metric;
 import metasim.core.settings.Role;
@@ -11,10 +15,11 @@ public enum Measure {
   PEAK_QPS(Metric.PEAK_QPS),
   CONNECTION_ATTEMPTS(Metric.CONNECTION_ATTEMPTS),
   MAX_LATENCY_MS(Metric.MAX_LATENCY_MS),
-  RECOVERY_S(Metric.RECOVERY_S);
+  RECOVERY_S(Metric.RECOVERY_S),
+  DELAYED_RECORDS(Metric.DELAYED_RECORDS);
 
   private static final double COUNT_SHARE = 0.2;
-  private static final double COUNT_PER_CLIENT = 0.75;
+  
   private static final double TIME_SHARE = 0.1;
   private static final double MS_PER_S = 1000;
 
@@ -22,6 +27,13 @@ public enum Measure {
 
   Measure(Metric metric) {
     this.metric = metric;
+  }
+
+    /** Those that count in this recording. */
+  static List<Measure> of(Recording recording) {
+    return Stream.of(values())
+        .filter(measure -> measure != DELAYED_RECORDS || recording.scoresDelayedRecords())
+        .toList();
   }
 
   public Metric metric() {
@@ -39,23 +51,19 @@ public enum Measure {
           run.figure(producer ? "max_ack_latency_ms" : "max_end_to_end_latency_ms");
       case RECOVERY_S ->
           run.figure(producer ? "last_delayed_ack_ms" : "last_delayed_record_ms") / MS_PER_S;
+      case DELAYED_RECORDS -> run.figure("delayed_records");
     };
   }
 
   /** How far from the real median a simulated one may lie. */
-  double tolerance(double realMedian, int clients) {
-    return switch (this) {
-      case METADATA_REQUESTS, PEAK_QPS, CONNECTION_ATTEMPTS ->
-          Math.max(COUNT_SHARE * realMedian, noise(clients));
+  double tolerance(double realMedian, double countNoise) { return switch (this) { case METADATA_REQUESTS, PEAK_QPS, CONNECTION_ATTEMPTS, DELAYED_RECORDS ->
+          Math.max(COUNT_SHARE * realMedian, countNoise);
       case MAX_LATENCY_MS -> Math.max(TIME_SHARE * realMedian, MS_PER_S);
       case RECOVERY_S -> Math.max(TIME_SHARE * realMedian, 1);
     };
   }
 
-  /** How far a fleet's count strays by chance. In a large fleet, the clients' luck evens out. */
-  private static double noise(int clients) {
-    return Math.min(COUNT_PER_CLIENT * clients, 2 * Math.sqrt(clients));
-  }
+  
 
   public String format(double value) {
     boolean whole = this == MAX_LATENCY_MS || (this != RECOVERY_S && value == Math.rint(value));

@@ -19,14 +19,11 @@ public record Replay(Recording recording, List<RunResult> results) {
   public static final int SEEDS = 20;
 
   public static Replay of(Recording recording) {
-    return of(recording, SEEDS);
-  }
-
-  static Replay of(Recording recording, int seeds) {
+    
     Scenario scenario = RecordedScenario.resolve(recording);
     return new Replay(
         recording,
-        LongStream.rangeClosed(1, seeds)
+        LongStream.rangeClosed(1, SEEDS)
             .parallel()
             .mapToObj(seed -> Simulation.run(scenario, seed, RunOptions.DEFAULT))
             .toList());
@@ -36,10 +33,10 @@ public record Replay(Recording recording, List<RunResult> results) {
     Map<String, Map<String, Double>> fleets = new LinkedHashMap<>();
     for (Fleet fleet : recording.fleets()) {
       Map<String, Double> medians = new LinkedHashMap<>();
-      for (Measure measure : Measure.values()) {
+      for (Measure measure : Measure.of(recording)) {
         medians.put(measure.metric().key(), median(fleet, measure.metric()));
       }
-      medians.put(Metric.DELAYED_RECORDS.key(), median(fleet, Metric.DELAYED_RECORDS));
+      
       fleets.put(fleet.name(), medians);
     }
     return new Prediction(fleets);

@@ -9,6 +9,11 @@ public record Score(long agreeing, long cells) {
     return new Score(cells.stream().filter(Cell::agrees).count(), cells.size());
   }
 
+    /** Counts only the cells that agree without the real runs' range and the fleet's noise. */
+  public static Score strict(List<Cell> cells) {
+    return new Score(cells.stream().filter(Cell::agreesStrictly).count(), cells.size());
+  }
+
   public double percent() {
     return 100.0 * agreeing / cells;
   }

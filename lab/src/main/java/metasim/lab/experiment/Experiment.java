@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plan the recording, still without runs
  * @param calmMs how much is recorded before t=0
- * @param randomWait what comes before each run
+ * @param randomWait what comes before the first fault of each run
  */
 public record Experiment(Recording plan, long calmMs, RandomWait randomWait) {
   private static final long CALM_MIN_MS = 2000;
@@ -55,7 +55,7 @@ public record Experiment(Recording plan, long calmMs, RandomWait randomWait) {
         Math.max(
             CALM_MIN_MS, Math.min(RecordedScenario.CALM_MS, scenario.measureFrom().toMillis()));
     return new Experiment(
-        new Recording(scenario.name(), setup, fleets, List.of()),
+        new Recording(scenario.name(), setup, fleets, true, List.of()),
         calmMs,
         RandomWait.of(scenario.cluster()));
   }

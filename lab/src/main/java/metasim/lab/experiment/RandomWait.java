@@ -6,8 +6,9 @@ import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Mode;
 
 /**
- * The wait before a run. Without it, every run's first fault comes equally long after the lab last
- * touched the cluster, and so at the same point between two of a broker's heartbeats.
+  * The wait between the clients' start and a run's first fault. Without it, the fault always comes
+ * at the same point between two of a broker's heartbeats. The clients must start first, as a new
+ * producer can make a ZooKeeper controller write, which counts as a heartbeat.
  *
  * @param periodMs the longest period of the timers that decide when a dead broker is noticed
  */

@@ -20,7 +20,7 @@ import metasim.lab.recording.Setup;
  * Records an experiment on real Kafka.
  *
  * @param runs how many the recording is to have in the end
- * @param seed decides the wait before each run
+ * @param seed decides the wait in each run
  * @param keepBusyRuns whether to keep the runs that the CPU rule would discard
  * @param progress hears a line for each step
  */

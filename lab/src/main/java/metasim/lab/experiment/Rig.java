@@ -66,7 +66,7 @@ final class Rig {
     finish();
   }
 
-  /** Restores the cluster, waits so long, and then starts the clients and plays the faults. */
+  /** Restores the cluster, starts the clients, and plays the faults after the calm and the wait. */
   Run run(long waitMs) throws IOException, InterruptedException {
     operator.restore();
     if (Casting.isHitByName(setup, cluster.activeController())) {
@@ -114,9 +114,7 @@ final class Rig {
     }
     RunWindow window =
         new RunWindow(
-            System.currentTimeMillis() + waitMs + (long) (START_EARLIEST * calmMs),
-            calmMs,
-            observeMs);
+            System.currentTimeMillis() + waitMs + (long) (START_EARLIEST * calmMs), waitMs, calmMs, observeMs);
     for (Map.Entry<String, ClientProcess> clients : clientsByRelease.entrySet()) {
       clients
           .getValue()
@@ -165,7 +163,7 @@ final class Rig {
             .coldStart(setup)
             .orElse(
                 new Fleet.Start(
-                    (long) (-START_EARLIEST * calmMs),
+                    (long) (-START_EARLIEST * calmMs) - window.waitMs(),
                     (long) ((START_EARLIEST - START_LATEST) * calmMs)));
     String id = clientPrefix(fleet) + number;
     Map<String, String> config = new TreeMap<>(fleetConfig);

@@ -24,13 +24,18 @@ public final class Operator implements AutoCloseable {
 
   private final LiveCluster cluster;
   private final Setup setup;
-  private final Admin admin;
+  
   private final List<KafkaFuture<?>> requests = new ArrayList<>();
+  private Admin admin;
 
   public Operator(LiveCluster cluster, Setup setup) {
     this.cluster = cluster;
     this.setup = setup;
-    this.admin = Admin.create(Map.of("bootstrap.servers", cluster.addresses(setup.brokerIds())));
+    this.admin = connect(cluster, setup);
+  }
+
+  private static Admin connect(LiveCluster cluster, Setup setup) {
+    return Admin.create(Map.of("bootstrap.servers", cluster.addresses(setup.brokerIds())));
   }
 
   /** Asks for the topic. {@link #finishRequests} waits for the answer. */
@@ -62,6 +67,9 @@ public final class Operator implements AutoCloseable {
   public void restore() throws IOException, InterruptedException {
     cluster.revive();
     finishRequests();
+    // With ZooKeeper, an older client would keep asking the former controller to elect leaders.
+    close();
+    admin = connect(cluster, setup);
     Set<String> wanted =
         setup.topicsAtStart().stream().map(Setup.Layout::name).collect(Collectors.toSet());
     Set<String> extra = new TreeSet<>(answerOf(admin.listTopics().names()));

@@ -59,17 +59,16 @@ public record Casting(Setup setup, int activeController) {
         .toList();
   }
 
-  /** Each group's coordinator: the first broker that is hit, or those that are not, in turn. */
+  /** Each group's coordinator: the first broker that is hit, or the first that is not. */
   public Map<String, Integer> coordinators(List<Fleet> fleets) {
     List<Integer> hit = brokersHit();
-    List<Integer> spared = setup.brokerIds().stream().filter(id -> !hit.contains(id)).toList();
-    List<Integer> others = spared.isEmpty() ? setup.brokerIds() : spared;
+    int spared = setup.brokerIds().stream().filter(id -> !hit.contains(id)).findFirst().orElse(1);
     Map<String, Integer> coordinators = new LinkedHashMap<>();
-    int turn = 0;
+    
     for (Fleet fleet : fleets) {
       if (fleet.role() == Role.CONSUMER) {
         boolean isHit = Boolean.TRUE.equals(fleet.coordinatorHit()) && !hit.isEmpty();
-        coordinators.put(fleet.name(), isHit ? hit.get(0) : others.get(turn++ % others.size()));
+        coordinators.put(fleet.name(), isHit ? hit.get(0) : spared);
       }
     }
     return coordinators;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one run showed.
  *
- * @param waitMs the random wait before the run; null if it had none
+ * @param waitMs the random wait before the first fault; null if it had none
  * @param faults with their actual times and nodes
  * @param cpuIdlePercent null where the system does not tell
  */

@@ -1,35 +1,50 @@
 package metasim.lab.accuracy;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.util.List;
 import metasim.lab.agreement.Cell;
-import metasim.lab.agreement.Measure;
-import metasim.lab.agreement.Spread;
 import metasim.lab.recording.Fleet;
+import metasim.lab.agreement.KnownMisses;
+import java.util.List;
+import metasim.lab.agreement.Measure;
 import metasim.lab.recording.Recordings;
+import metasim.lab.agreement.Spread;
 import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
 
 class MissTableTest {
   private static final Fleet FLEET = Recordings.named("broker-crash").fleets().get(0);
+  private static final KnownMisses KNOWN =
+      new KnownMisses(
+          List.of(new KnownMisses.Group("A busy CPU", List.of("a|b java3-default peak_qps"))));
 
   @Test
-  void regeneratingKeepsTheProseAndEachExplanation() {
-    Page empty = new Page("Before.\n<!-- generated: misses -->\n<!-- end -->\nAfter.\n");
-    Page first = regenerate(empty, 50);
-    Page explained = new Page(first.text().replace(MissTable.UNEXPLAINED, "A busy \\| CPU"));
+  void aListedMissShowsItsCauseBetweenThePagesProse() {
+    Page page = new Page("Before.\n<!-- generated: misses -->\nOld.\n<!-- end -->\nAfter.\n");
+    MissTable table = table(Measure.PEAK_QPS, 50);
 
-    assertThat(first.text()).contains("| 10 | 50 | " + MissTable.UNEXPLAINED);
-    assertThat(regenerate(explained, 60).text())
+    assertThat(table.unexplained()).isZero();
+    assertThat(page.withBlock("misses", table.markdown()).text())
         .startsWith("Before.\n")
         .endsWith("\nAfter.\n")
-        .contains("| 10 | 60 | A busy \\| CPU |");
-    assertThat(regenerate(explained, 10).text()).contains("No cell misses").doesNotContain("CPU");
+        .contains("| a\\|b | java3-default | `peak_qps` | 10 | 50 | A busy CPU |")
+        .doesNotContain("Old.");
   }
 
-  private static Page regenerate(Page page, double simulated) {
-    MissTable table = new MissTable(page.rows("misses"));
-    table.add("a|b", List.of(new Cell(FLEET, Measure.PEAK_QPS, new Spread(10, 10, 10), simulated)));
-    return page.withBlock("misses", table.markdown());
+  @Test
+  void anyOtherMissIsUnexplained() {
+    MissTable table = table(Measure.METADATA_REQUESTS, 50);
+
+    assertThat(table.unexplained()).isOne();
+    assertThat(table.markdown()).contains("| 10 | 50 | " + MissTable.UNEXPLAINED);
+  }
+
+  @Test
+  void aListedCellThatAgreesIsLeftOut() {
+    assertThat(table(Measure.PEAK_QPS, 10).markdown()).isEqualTo("No cell misses.\n");
+  }
+
+  private static MissTable table(Measure measure, double simulated) {
+    MissTable table = new MissTable(KNOWN);
+    table.add("a|b", List.of(new Cell(FLEET, measure, new Spread(10, 10, 10), simulated)));
+    return table;
   }
 }

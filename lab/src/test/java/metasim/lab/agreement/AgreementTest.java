@@ -1,72 +1,55 @@
 package metasim.lab.agreement;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.io.IOException;
 import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeAll;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
-import metasim.core.settings.Role;
-import metasim.lab.recording.Fleet;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
 import metasim.lab.recording.Recording;
 import metasim.lab.recording.Recordings;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** The model against every recording of real Kafka that the project keeps. */
 class AgreementTest {
+  private static final Path KNOWN_MISSES = Path.of("known-misses.yaml");
+
+  
+
   private static final Map<String, List<Cell>> CELLS = new LinkedHashMap<>();
 
   @BeforeAll
   static void replayEveryRecording() {
     for (Recording recording : Recordings.FOLDER.all()) {
-      CELLS
-          .computeIfAbsent(recording.name(), name -> new ArrayList<>())
-          .addAll(Replay.of(recording).cells());
+      CELLS.put(recording.name(), Replay.of(recording).cells());
     }
-  }
-
-  @Test
-  void nineInTenOfAllCellsAgree() {
-    assertAgree(CELLS.values().stream().flatMap(List::stream).toList(), 90);
   }
 
   @ParameterizedTest
   @MethodSource("recordings")
-  void sevenInTenAgreeInEachRecording(String name) {
-    assertAgree(CELLS.get(name), 70);
+  void everyCellAgreesButTheKnownMisses(String name) throws IOException {
+    List<Cell> misses = KnownMisses.read(KNOWN_MISSES).unexplained(name, CELLS.get(name));
+
+    assertThat(misses)
+        .withFailMessage(
+            "%s misses in cells that %s does not list:%n%s", name, KNOWN_MISSES, CellTable.of(misses))
+        .isEmpty();
   }
 
   @Test
-  void nineInTenCellsOfJavaProducersAgreeAfterCrashes() {
-    assertAgree(
-        Stream.of(
-                "broker-crash",
-                "broker-crash-acks1",
-                "controller-crash",
-                "controller-and-broker-crash")
-            .flatMap(name -> CELLS.get(name).stream())
-            .filter(
-                cell ->
-                    cell.fleet().library().equals(Fleet.JAVA)
-                        && cell.fleet().role() == Role.PRODUCER)
-            .toList(),
-        90);
+  void everyKnownMissIsACellOfARecording() throws IOException {
+    List<String> listed = new ArrayList<>(KnownMisses.read(KNOWN_MISSES).names());
+    CELLS.forEach((name, cells) -> cells.forEach(cell -> listed.remove(KnownMisses.nameOf(name, cell))));
+
+    assertThat(listed).as("listed in %s twice, or in no recording", KNOWN_MISSES).isEmpty();
   }
 
   static Set<String> recordings() {
     return CELLS.keySet();
-  }
-
-  private static void assertAgree(List<Cell> cells, double percent) {
-    assertThat(Score.of(cells).percent())
-        .as(
-            "the share that agrees, with these misses:%n%s",
-            CellTable.of(cells.stream().filter(cell -> !cell.agrees()).toList()))
-        .isGreaterThanOrEqualTo(percent);
   }
 }

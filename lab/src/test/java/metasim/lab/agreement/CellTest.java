@@ -36,11 +36,29 @@ class CellTest {
         .isEqualTo(agrees);
   }
 
+    @Test
+  void theNoiseOfALargeFleetGrowsWithTheRootOfItsSize() {
+    Fleet fiveHundred = Recordings.named("thousand").fleets().get(0);
+    Spread none = new Spread(0, 0, 0);
+
+    assertThat(new Cell(fiveHundred, Measure.PEAK_QPS, none, 44).agrees()).isTrue();
+    assertThat(new Cell(fiveHundred, Measure.PEAK_QPS, none, 45).agrees()).isFalse();
+  }
+
   @Test
-  void readsEachMetricFromItsPlaceInARun() {
+  void theStrictRuleAllowsNeitherTheRangeNorTheNoise() {
+    Spread real = new Spread(10, 10, 20);
+
+    assertThat(Stream.of(12, 13, 20).map(figure -> new Cell(FOUR_CLIENTS, Measure.PEAK_QPS, real, figure)))
+        .allMatch(Cell::agrees)
+        .extracting(Cell::agreesStrictly)
+        .containsExactly(true, false, false);
+  }
+
+  @Test void readsEachMetricFromItsPlaceInARun() {
     FleetRun run = CRASH.runs().get(0).fleets().get("java4-default");
 
-    assertThat(Stream.of(Measure.values()).map(measure -> measure.recorded(run, Role.PRODUCER)))
+    assertThat(Measure.of(CRASH).stream().map(measure -> measure.recorded(run, Role.PRODUCER)))
         .containsExactly(17.0, 13.0, 45.0, 9616.0, 9.925);
   }
 

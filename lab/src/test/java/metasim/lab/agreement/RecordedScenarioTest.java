@@ -40,8 +40,13 @@ class RecordedScenarioTest {
         .containsExactly(new NodeAction.Pause(BROKER_2, Duration.ofSeconds(40)));
   }
 
-  @Test
-  void aRestartTakesAsLongAsTheMedianRealOne() {
+    @Test
+  void anIsolationIsAPartitionFromEveryoneUntilItHeals() {
+    assertThat(RecordedScenario.of(Recordings.named("vanish")).get("events"))
+        .hasToString("[{\"at\":\"10s\",\"partition\":\"broker-2\",\"for\":\"45s\"}]");
+  }
+
+  @Test void aRestartTakesAsLongAsTheMedianRealOne() {
     assertThat(scenario("broker-shutdown").events().get(1).action())
         .isEqualTo(new NodeAction.Restart(BROKER_2, Duration.ofMillis(4016)));
   }
@@ -56,7 +61,7 @@ class RecordedScenarioTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"broker-crash, 2", "zk-controller-broker-crash, 1"})
+  @CsvSource({"broker-crash, 2", "vanish, 2", "zk-controller-broker-crash, 1"})
   void onlyTheGroupThatIsHitHasTheVictimAsItsCoordinator(String name, int victim) {
     assertThat(scenario(name).fleets())
         .filteredOn(fleet -> Objects.equals(fleet.coordinator(), victim))

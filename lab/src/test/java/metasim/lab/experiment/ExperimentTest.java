@@ -1,5 +1,11 @@
 package metasim.lab.experiment;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import metasim.lab.recording.Recording;
+import metasim.lab.recording.Recordings;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -62,6 +68,31 @@ class ExperimentTest {
             "fleet c must run a Java client",
             "10000 ms is not a crash",
             "standby-controller");
+  }
+
+    @ParameterizedTest
+  @CsvSource({"kraft, 2000", "zookeeper, 6000"})
+  void theWaitsAreSeededAndSpreadOverAHeartbeatsPeriod(String mode, long periodMs) {
+    String yaml =
+        """
+        cluster: {version: "3.9", mode: MODE, brokers: 3}
+        topics: [{name: a, partitions: 3, replicas: 3}]
+        fleets: [{name: p, count: 1, topics: [a]}]
+        """;
+    RandomWait wait = Experiment.of(resolve(yaml.replace("MODE", mode)), 2).randomWait();
+
+    assertThat(IntStream.range(0, 100).mapToObj(run -> wait.drawMs(1, run) * 4 / periodMs))
+        .containsOnly(0L, 1L, 2L, 3L);
+    assertThat(wait.drawMs(1, 3)).isEqualTo(wait.drawMs(1, 3)).isNotEqualTo(wait.drawMs(2, 3));
+  }
+
+  @Test
+  void onlyTheSameExperimentCanResumeARecording() {
+    Recording plan =
+        Experiment.of(ScenarioDocument.load("experiments/zk39-broker-crash.yaml").resolve().scenario(), 2).plan();
+
+    assertThat(Recordings.named("zk39-broker-crash").isSameExperimentAs(plan)).isTrue();
+    assertThat(Recordings.named("broker-pause").isSameExperimentAs(plan)).isFalse();
   }
 
   private static Scenario resolve(String yaml) {

@@ -62,7 +62,7 @@ class FleetDigestTest {
   }
 
   private static FleetRun digest(Fleet fleet, Observation... observations) {
-    return FleetDigest.of(fleet, List.of(observations), new RunWindow(ZERO_MS, 1000, 5000));
+    return FleetDigest.of(fleet, List.of(observations), new RunWindow(ZERO_MS, 0, 1000, 5000));
   }
 
   private static Observation seen(long timeMs, Kind kind, long value) {

@@ -73,8 +73,9 @@ notes:
     Fitted: the slowest broker's lag, which sets the storm's length, and the two fleets' rates,
     which set their error counts. Agreement on those three figures shows nothing by itself.
   - >-
-    Predicted: the peak, with and without the remedy. Both follow from the number of connections
-    and the reconnect backoff. The baseline is an input.
+    The peak, with and without the remedy, follows from the assumed client: its number of
+    connections and its reconnect backoff. That client was assumed with the reported peak known.
+    The baseline is an input.
   - >-
     This is not stock Kafka. There, a controller failover moves no leader and clients notice
     nothing (see controller-crash). A Java client has one MetadataRequest in flight, so 80 of them

@@ -64,17 +64,17 @@ public final class BrokerModel {
       Parameter.delay(
           "broker.cold-role-change-time",
           Delay.logNormalMs(3, 30),
-          "Added to each of the first 20 such changes that a broker applies together. Fitted to the recordings; the logs of a quiet broker show 1 to 2 ms.");
+          "Added to each of the first 20 such changes that a broker applies together. Fitted to the recordings made before kraft39-restart, and lowered after that one; the logs of a quiet broker show 1 to 2 ms.");
   public static final Parameter<Delay> FIRST_LEAD_TIME =
       Parameter.delay(
           "broker.first-lead-time",
           Delay.logNormalMs(130, 300),
-          "Added to the first change that makes a restarted broker a leader. From the logs of a real broker: 98 to 211 ms.");
+          "Added to the first change that makes a restarted broker a leader. Added after the prediction of kraft39-restart missed, from the logs of a real broker on the same 2-core machine: 98 to 211 ms.");
   public static final Parameter<Delay> WARM_UP_TIME =
       Parameter.delay(
           "broker.warm-up-time",
           Delay.logNormalMs(300, 600),
-          "How long a restarted broker's answers are held up when it first becomes a leader, as its JVM is cold. Fitted to the recordings.");
+          "How long a restarted broker's answers are held up when it first becomes a leader, as its JVM is cold. Fitted to one recording, broker-shutdown, from a 2-core machine.");
   public static final Parameter<Delay> NEW_REPLICA_TIME =
       Parameter.delay(
           "broker.new-replica-time",
