@@ -1,7 +1,6 @@
 package metasim.scenarios;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -49,11 +48,7 @@ public final class BundledScenarios {
       throw Origin.of(name, 0)
           .failure("", "no such bundled scenario", Spelling.suggest(name, names()));
     }
-    try (InputStream in = BundledScenarios.class.getResourceAsStream(resource(name))) {
-      return TextFiles.read(in, name, Limits.FILE_BYTES);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TextFiles.resource(BundledScenarios.class, resource(name));
   }
 
   /** The question that the scenario answers. */
@@ -66,9 +61,7 @@ public final class BundledScenarios {
   }
 
   private static List<String> inFolder(Path folder) throws IOException {
-    if (Files.notExists(folder)) {
-      return List.of();
-    }
+
     try (Stream<Path> files = Files.list(folder)) {
       return files.map(file -> file.getFileName().toString()).toList();
     }

@@ -43,10 +43,6 @@ public record Expectation(
       this.symbol = symbol;
     }
 
-    public String symbol() {
-      return symbol;
-    }
-
     public boolean holds(double value, double bound) {
       return switch (this) {
         case BELOW -> value < bound;

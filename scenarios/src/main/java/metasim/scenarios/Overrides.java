@@ -5,14 +5,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import metasim.scenarios.keys.ModelKeys;
 import metasim.scenarios.keys.Secrets;
 import metasim.scenarios.tree.Node;
 import metasim.scenarios.tree.Origin;
 import metasim.scenarios.tree.Problems;
 import metasim.scenarios.tree.YamlTree;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Values that replace a scenario's own, in order: a later one wins. A key is a path such as {@code
@@ -129,24 +127,5 @@ public final class Overrides {
       Problem cause = e.problems().get(0);
       throw Origin.ARGUMENT.failure(key, cause.message(), cause.suggestion());
     }
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Overrides overrides
-        && List.copyOf(asMap().entrySet()).equals(List.copyOf(overrides.asMap().entrySet()));
-  }
-
-  @Override
-  public int hashCode() {
-    return asMap().hashCode();
-  }
-
-  /** Such as {@code acks=1, linger.ms=5}. */
-  @Override
-  public String toString() {
-    return asMap().entrySet().stream()
-        .map(entry -> entry.getKey() + "=" + entry.getValue())
-        .collect(Collectors.joining(", "));
   }
 }

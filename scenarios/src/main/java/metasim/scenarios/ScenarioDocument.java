@@ -132,10 +132,6 @@ public final class ScenarioDocument {
     return new ScenarioDocument(source, overrides.and(more));
   }
 
-  public Overrides overrides() {
-    return overrides;
-  }
-
   public String sourceName() {
     return source.name();
   }

@@ -1,7 +1,10 @@
 package metasim.scenarios;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -62,6 +65,15 @@ public final class TextFiles {
     return normalise(text);
   }
 
+  /** A UTF-8 file of the product's own, found as {@link Class#getResource} finds it. */
+  public static String resource(Class<?> owner, String name) {
+    try (InputStream in = requireNonNull(owner.getResourceAsStream(name), name)) {
+      return normalise(new String(in.readAllBytes(), StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Drops byte order marks and DOS's end-of-file mark, and unifies line ends. */
   static String normalise(String text) {
     return text.replace("\ufeff", "")
@@ -71,6 +83,10 @@ public final class TextFiles {
         .replace('\r', '\n');
   }
 
+  /**
+   * Detectors that guess by statistics misread UTF-8 that has few accents, or miss UTF-16 without a
+   * mark.
+   */
   private static String decode(byte[] bytes) {
     Charset wide = utf16Order(bytes);
     if (wide != null) {

@@ -90,8 +90,7 @@ class CheckupTest {
     assertThat(
             checkup.text()
                 + checkup.json()
-                + document.overrides()
-                + document.resolve().variants()
+                + document.resolve().variants().values().stream().map(Overrides::asMap).toList()
                 + document.text())
         .contains("ssl.keystore.password")
         .doesNotContain(SECRET);

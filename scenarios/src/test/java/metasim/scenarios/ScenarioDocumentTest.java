@@ -51,8 +51,8 @@ class ScenarioDocumentTest {
             new Event(
                 ofSeconds(20),
                 new NodeAction.Restart(List.of(new Target.Broker(2)), ofSeconds(3))));
-    assertThat(resolved.variants().get("tuned"))
-        .hasToString("reconnect.backoff.ms=500, reconnect.backoff.max.ms=5000");
+    assertThat(resolved.variants().get("tuned").asMap())
+        .hasToString("{reconnect.backoff.ms=500, reconnect.backoff.max.ms=5000}");
     assertThat(resolved.expectations())
         .extracting(Expectation::text)
         .containsExactly("peak_qps < 1000", "fleets.checkout.failed_records = 0");

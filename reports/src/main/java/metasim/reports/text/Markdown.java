@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Bullets;
-import metasim.reports.page.Block.Code;
 import metasim.reports.page.Block.Heading;
 import metasim.reports.page.Block.Paragraph;
 import metasim.reports.page.Block.Table;
@@ -47,9 +46,6 @@ public final class Markdown {
       return lines(bullets.items().stream().map(item -> "- " + inline(item)));
     } else if (block instanceof Block.Shares shares) {
       return block(shares.asBullets());
-    } else if (block instanceof Code code) {
-      // Indented, since nothing inside can end such a block.
-      return lines(code.lines().lines().map(line -> "    " + Printable.of(line)));
     }
     return block instanceof Table table ? table(table) : "";
   }

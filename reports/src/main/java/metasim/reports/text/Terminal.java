@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Bullets;
-import metasim.reports.page.Block.Code;
 import metasim.reports.page.Block.Heading;
 import metasim.reports.page.Block.Paragraph;
 import metasim.reports.page.Block.Table;
@@ -55,8 +54,6 @@ public final class Terminal {
       wrap("", paragraph.text().toString(), style(paragraph.tone()));
     } else if (block instanceof Bullets bullets) {
       list(bullets);
-    } else if (block instanceof Code code) {
-      code.lines().lines().forEach(line -> out.append(Printable.of("  " + line)).append('\n'));
     } else if (block instanceof Table table) {
       table(table);
     }

@@ -5,14 +5,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +16,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Finished runs on disk, a file each, named for all that the run depends on. A file appears whole
@@ -27,7 +24,7 @@ import java.util.zip.GZIPOutputStream;
  */
 public final class RunStore {
   private static final String FOLDER = "runs";
-  private static final int NAME_BYTES = 16;
+  private static final int NAME_DIGITS = 32;
 
   private final ObjectMapper mapper = new ObjectMapper();
   private final List<Path> folders;
@@ -103,13 +100,6 @@ public final class RunStore {
   }
 
   private String fileName(String identity) {
-    try {
-      byte[] hash =
-          MessageDigest.getInstance("SHA-256")
-              .digest((build + " " + identity).getBytes(StandardCharsets.UTF_8));
-      return HexFormat.of().formatHex(hash, 0, NAME_BYTES) + ".json.gz";
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java has SHA-256", e);
-    }
+    return DigestUtils.sha256Hex(build + " " + identity).substring(0, NAME_DIGITS) + ".json.gz";
   }
 }

@@ -192,11 +192,10 @@ public final class Checks {
                     .withStyle(Line.Style.JOINED_POINTS),
                 Line.of("simulated", Colour.VERMILION, simulated).withStyle(Line.Style.DASHED)),
             TimeCharts.markers(result.variant(observed.variant()).orElse(result.base()), Set.of()));
-    return new Figure(
+    return TimeCharts.figure(
         ChartName.OBSERVED,
         chart,
         agreement(observed),
-        TimeCharts.alternative(chart),
         JmxNames.of(SeriesKind.METADATA_QPS, new Setup(result).mode()));
   }
 }

@@ -19,6 +19,8 @@ import metasim.reports.chart.Colour;
 import metasim.reports.chart.Line;
 import metasim.reports.chart.LineChart;
 import metasim.reports.chart.Marker;
+import metasim.reports.page.Block.Figure;
+import metasim.reports.page.ChartName;
 import metasim.reports.page.Text;
 import metasim.studies.result.Story;
 import metasim.studies.result.StudyResult;
@@ -171,8 +173,13 @@ public final class TimeCharts {
         : String.join(", ", texts);
   }
 
+  /** {@code source} is where a real cluster shows the same; it may be empty. */
+  public static Figure figure(ChartName name, LineChart chart, Text caption, Text source) {
+    return new Figure(name, chart, caption, alternative(chart), source);
+  }
+
   /** The chart in words: where each line is highest. */
-  public static String alternative(LineChart chart) {
+  private static String alternative(LineChart chart) {
     StringBuilder words = new StringBuilder("Line chart of " + chart.yLabel() + ".");
     for (Line line : chart.lines()) {
       double peak = peak(line.values());

@@ -130,12 +130,7 @@ public final class ComparisonCharts {
                 .asTall()
             : LineChart.overTime("Stalled clients", "Clients", seconds, lines, markers);
     return List.of(
-        new Figure(
-            name,
-            chart,
-            caption,
-            TimeCharts.alternative(chart),
-            JmxNames.of(kind, new Setup(result).mode())));
+        TimeCharts.figure(name, chart, caption, JmxNames.of(kind, new Setup(result).mode())));
   }
 
   private static Line.Style style(VariantResult variant) {

@@ -81,11 +81,10 @@ public final class GridCharts {
             Format.axis(metric),
             cells.stream().map(cell -> value(cell, key)).toList(),
             lines);
-    return new Figure(
+    return TimeCharts.figure(
         name,
         chart,
         Text.of("The band is the median's interval. Values are evenly spaced, in the order given."),
-        TimeCharts.alternative(chart),
         Text.EMPTY);
   }
 

@@ -14,7 +14,6 @@ import metasim.reports.content.common.Checks;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.TimeCharts;
 import metasim.reports.page.Block;
-import metasim.reports.page.Block.Figure;
 import metasim.reports.page.Block.Folded;
 import metasim.reports.page.Block.Heading;
 import metasim.reports.page.Block.Table;
@@ -119,11 +118,10 @@ public final class SearchSections {
                 Line.of("a constraint fails", Colour.VERMILION, failing)
                     .withStyle(Line.Style.POINTS)));
     return List.of(
-        new Figure(
+        TimeCharts.figure(
             ChartName.SEARCH,
             chart,
             Text.of("Medians. The points are evenly spaced, whatever their values."),
-            TimeCharts.alternative(chart),
             Text.EMPTY));
   }
 

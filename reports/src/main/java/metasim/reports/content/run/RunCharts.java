@@ -23,7 +23,6 @@ import metasim.reports.content.common.Setup;
 import metasim.reports.content.common.Setup.Fleet;
 import metasim.reports.content.common.TimeCharts;
 import metasim.reports.page.Block;
-import metasim.reports.page.Block.Figure;
 import metasim.reports.page.Block.Paragraph;
 import metasim.reports.page.ChartName;
 import metasim.reports.page.Text;
@@ -61,11 +60,10 @@ public final class RunCharts {
                     result.base(), Set.of(Kind.CONTROLLER_ELECTED, Kind.BROKER_FENCED)))
             .asTall();
     return List.of(
-        new Figure(
+        TimeCharts.figure(
             ChartName.REQUESTS,
             chart,
             TimeCharts.slidingCaption(result),
-            TimeCharts.alternative(chart),
             JmxNames.of(SeriesKind.METADATA_QPS, setup.mode())));
   }
 
@@ -266,12 +264,7 @@ public final class RunCharts {
               TimeCharts.lines(shown, order, noun),
               TimeCharts.markers(result.base(), reactions));
       group.figures.add(
-          new Figure(
-              name,
-              chart,
-              Text.plain(caption),
-              TimeCharts.alternative(chart),
-              JmxNames.of(kind, setup.mode())));
+          TimeCharts.figure(name, chart, Text.plain(caption), JmxNames.of(kind, setup.mode())));
     }
   }
 }
