@@ -8,7 +8,7 @@ import metasim.scenarios.values.KafkaTypes;
 import metasim.scenarios.values.Types;
 import metasim.scenarios.values.ValueType;
 
-/** The keys of an event. Each event has one key that says what it does, and that key's options. */
+/** The options of the {@link EventKind}s, and the keys of the few that take no list of names. */
 public final class EventKeys {
   public static final Key<String> NAME =
       Key.optional("name", Types.NAME, "Lets an override address the event as events.NAME.");
@@ -64,73 +64,17 @@ public final class EventKeys {
   public static final Key<Duration> CLIENT_DOWNTIME =
       Key.withDefault("downtime", Types.TIME, "0s", "How long each client stays down.");
 
-  public static final Key<List<String>> CRASH =
-      targets(
-          "crash", "nodes", "The process dies. Its connections are reset, and new ones refused.");
-  public static final Key<List<String>> VANISH =
-      targets(
-          "vanish",
-          "nodes",
-          "The host is gone without a word. Nothing is reset, and connects time out.");
-  public static final Key<List<String>> LOSE_RACK =
-      targets("lose-rack", "racks", "Every broker in the rack vanishes.");
-  public static final Key<List<String>> SHUTDOWN =
-      targets("shutdown", "nodes", "A controlled shutdown.");
-  public static final Key<List<String>> RESTART =
-      targets(
-          "restart", "nodes", "The process starts. One that is still running is shut down first.");
-  public static final Key<List<String>> REPLACE =
-      targets("replace", "brokers", "The broker starts on a new host, with a new address.");
-  public static final Key<List<String>> PAUSE =
-      targets("pause", "nodes", "The process stands still: no reset, and no answer.");
-  public static final Key<List<String>> SLOW =
-      targets("slow", "brokers", "All work of the broker takes longer.");
-  public static final Key<List<String>> DELAY_APPLY =
-      targets("delay-apply", "brokers", "Metadata that reaches the broker is applied late.");
-  public static final Key<List<String>> STICK_APPLY =
-      targets(
-          "stick-apply",
-          "brokers",
-          "The broker applies no metadata, but serves and heartbeats as before.");
-  public static final Key<List<String>> EXPIRE_SESSION =
-      targets("expire-session", "brokers", "ZooKeeper ends the session of a live broker.");
-  public static final Key<List<String>> ROLLING_RESTART =
-      targets(
-          "rolling-restart",
-          "nodes",
-          "Each node in turn, in the order given, is stopped and started.");
-  public static final Key<List<String>> MOVE_LEADERS =
-      targets(
-          "move-leaders",
-          "topics, or all",
-          "Each partition passes to the next replica in its ISR, all in one batch.");
-  public static final Key<List<String>> ELECT_PREFERRED =
-      targets(
-          "elect-preferred",
-          "topics, or all",
-          "Each partition returns to its preferred leader, if that is in its ISR.");
   public static final Key<Node> CREATE_TOPIC =
       Key.required("create-topic", ValueType.section("topic"), "A topic is created.");
-  public static final Key<List<String>> ADD_PARTITIONS =
-      targets("add-partitions", "topics", "The topic grows.");
-  public static final Key<List<String>> DELETE_TOPIC =
-      targets("delete-topic", "topics", "The topic is deleted.");
+
   public static final Key<Node> REASSIGN =
       Key.required("reassign", ValueType.sections("move"), "Partitions move to other replicas.");
-  public static final Key<List<String>> PARTITION =
-      targets(
-          "partition", "nodes or fleets", "Nothing passes between two sides, and nobody is told.");
-  public static final Key<List<String>> SLOW_LINK =
-      targets("slow-link", "nodes or fleets", "Messages between two sides take longer.");
+
   public static final Key<Node> HEAL =
       Key.required(
           "heal",
           ValueType.structure("all", "{'enum': ['all', true, null]}"),
           "Every partition and slow link ends.");
-  public static final Key<List<String>> SCALE =
-      targets("scale", "fleets", "New clients start cold, or the last ones close.");
-  public static final Key<List<String>> RESTART_FLEET =
-      targets("restart-fleet", "fleets", "Each client closes and starts cold.");
 
   public static final Key<String> MOVE_TOPIC = Key.required("topic", Types.NAME, "The topic.");
   public static final Key<Integer> MOVE_PARTITION =
@@ -141,10 +85,4 @@ public final class EventKeys {
   public static final Section MOVE = Section.of("move", MOVE_TOPIC, MOVE_PARTITION, MOVE_REPLICAS);
 
   private EventKeys() {}
-
-  private static Key<List<String>> targets(String name, String takes, String meaning) {
-    ValueType<List<String>> names = Types.NAMES;
-    return Key.required(
-        name, new ValueType<>(takes, names.schema(), names.reader(), names.writer()), meaning);
-  }
 }

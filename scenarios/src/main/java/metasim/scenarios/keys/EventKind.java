@@ -2,47 +2,95 @@ package metasim.scenarios.keys;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import metasim.scenarios.tree.Node;
+import metasim.scenarios.values.Types;
+import metasim.scenarios.values.ValueType;
+import org.jspecify.annotations.Nullable;
 
 /** Each thing that an event can do: its key, and the options that go with it. */
 public enum EventKind {
-  CRASH(EventKeys.CRASH),
-  VANISH(EventKeys.VANISH),
-  LOSE_RACK(EventKeys.LOSE_RACK),
-  SHUTDOWN(EventKeys.SHUTDOWN),
-  RESTART(EventKeys.RESTART, EventKeys.STARTUP),
-  REPLACE(EventKeys.REPLACE, EventKeys.STARTUP),
-  PAUSE(EventKeys.PAUSE, EventKeys.FOR),
-  SLOW(EventKeys.SLOW, EventKeys.FACTOR, EventKeys.FOR),
-  DELAY_APPLY(EventKeys.DELAY_APPLY, EventKeys.BY, EventKeys.SLOWEST, EventKeys.FOR),
-  STICK_APPLY(EventKeys.STICK_APPLY, EventKeys.FOR),
-  EXPIRE_SESSION(EventKeys.EXPIRE_SESSION, EventKeys.SESSION_GAP),
+  CRASH("nodes", "The process dies. Its connections are reset, and new ones refused."),
+  VANISH("nodes", "The host is gone without a word. Nothing is reset, and connects time out."),
+  LOSE_RACK("racks", "Every broker in the rack vanishes."),
+  SHUTDOWN("nodes", "A controlled shutdown."),
+  RESTART(
+      "nodes",
+      "The process starts. One that is still running is shut down first.",
+      EventKeys.STARTUP),
+  REPLACE("brokers", "The broker starts on a new host, with a new address.", EventKeys.STARTUP),
+  PAUSE("nodes", "The process stands still: no reset, and no answer.", EventKeys.FOR),
+  SLOW("brokers", "All work of the broker takes longer.", EventKeys.FACTOR, EventKeys.FOR),
+  DELAY_APPLY(
+      "brokers",
+      "Metadata that reaches the broker is applied late.",
+      EventKeys.BY,
+      EventKeys.SLOWEST,
+      EventKeys.FOR),
+  STICK_APPLY(
+      "brokers",
+      "The broker applies no metadata, but serves and heartbeats as before.",
+      EventKeys.FOR),
+  EXPIRE_SESSION("brokers", "ZooKeeper ends the session of a live broker.", EventKeys.SESSION_GAP),
   ROLLING_RESTART(
-      EventKeys.ROLLING_RESTART,
+      "nodes",
+      "Each node in turn, in the order given, is stopped and started.",
       EventKeys.NODE_DOWNTIME,
       EventKeys.STARTUP,
       EventKeys.CONTROLLED,
       EventKeys.WAIT_FOR_ISR,
       EventKeys.FAILBACK,
       EventKeys.EVERY),
-  MOVE_LEADERS(EventKeys.MOVE_LEADERS),
-  ELECT_PREFERRED(EventKeys.ELECT_PREFERRED),
+  MOVE_LEADERS(
+      "topics, or all", "Each partition passes to the next replica in its ISR, all in one batch."),
+  ELECT_PREFERRED(
+      "topics, or all", "Each partition returns to its preferred leader, if that is in its ISR."),
   CREATE_TOPIC(EventKeys.CREATE_TOPIC),
-  ADD_PARTITIONS(EventKeys.ADD_PARTITIONS, EventKeys.TO_PARTITIONS),
-  DELETE_TOPIC(EventKeys.DELETE_TOPIC),
+  ADD_PARTITIONS("topics", "The topic grows.", EventKeys.TO_PARTITIONS),
+  DELETE_TOPIC("topics", "The topic is deleted."),
   REASSIGN(EventKeys.REASSIGN),
-  PARTITION(EventKeys.PARTITION, EventKeys.FROM, EventKeys.FOR),
-  SLOW_LINK(EventKeys.SLOW_LINK, EventKeys.FROM, EventKeys.DELAY, EventKeys.FOR),
+  PARTITION(
+      "nodes or fleets",
+      "Nothing passes between two sides, and nobody is told.",
+      EventKeys.FROM,
+      EventKeys.FOR),
+  SLOW_LINK(
+      "nodes or fleets",
+      "Messages between two sides take longer.",
+      EventKeys.FROM,
+      EventKeys.DELAY,
+      EventKeys.FOR),
   HEAL(EventKeys.HEAL),
-  SCALE(EventKeys.SCALE, EventKeys.TO_CLIENTS, EventKeys.JITTER),
-  RESTART_FLEET(EventKeys.RESTART_FLEET, EventKeys.CLIENT_DOWNTIME, EventKeys.JITTER);
+  SCALE(
+      "fleets",
+      "New clients start cold, or the last ones close.",
+      EventKeys.TO_CLIENTS,
+      EventKeys.JITTER),
+  RESTART_FLEET(
+      "fleets", "Each client closes and starts cold.", EventKeys.CLIENT_DOWNTIME, EventKeys.JITTER);
 
-  @SuppressWarnings("ImmutableEnumChecker") // Keys are immutable, but not annotated as such.
-  private final List<Key<?>> keys;
+  private final Key<?> key;
+  private final @Nullable Key<List<String>> targets;
+  private final List<Key<?>> options;
 
-  EventKind(Key<?>... keys) {
-    this.keys = List.of(keys);
+  /**
+   * An event whose key is the constant's name, such as {@code lose-rack}, and takes a list of
+   * names.
+   */
+  EventKind(String takes, String meaning, Key<?>... options) {
+    ValueType<List<String>> names =
+        new ValueType<>(takes, Types.NAMES.schema(), Types.NAMES.reader(), Types.NAMES.writer());
+    this.targets = Key.required(name().toLowerCase(Locale.ROOT).replace('_', '-'), names, meaning);
+    this.key = targets;
+    this.options = List.of(options);
+  }
+
+  EventKind(Key<Node> key) {
+    this.key = key;
+    this.targets = null;
+    this.options = List.of();
   }
 
   /** The kinds whose keys the event has. A valid event has one. */
@@ -55,16 +103,22 @@ public enum EventKind {
   }
 
   public Key<?> key() {
-    return keys.get(0);
+    return key;
+  }
+
+  /** The {@link #key}, if it takes a list of names. */
+  public Optional<Key<List<String>>> targets() {
+    return Optional.ofNullable(targets);
   }
 
   public List<Key<?>> options() {
-    return keys.subList(1, keys.size());
+    return options;
   }
 
   public Section section() {
     return new Section(
         key().name(),
-        Stream.<Key<?>>concat(Stream.of(EventKeys.NAME, EventKeys.AT), keys.stream()).toList());
+        Stream.<Key<?>>concat(Stream.of(EventKeys.NAME, EventKeys.AT, key), options.stream())
+            .toList());
   }
 }

@@ -14,6 +14,7 @@ import metasim.core.settings.BrokerSettings;
 import metasim.scenarios.Limits;
 import metasim.scenarios.Problem;
 import metasim.scenarios.keys.EventKeys;
+import metasim.scenarios.keys.EventKind;
 import metasim.scenarios.keys.TopicKeys;
 import metasim.scenarios.values.BadValue;
 import metasim.scenarios.values.Glob;
@@ -96,7 +97,7 @@ final class AdminEventReader {
     if (!cluster.config().get(BrokerSettings.DELETE_TOPIC_ENABLE)) {
       event.report(
           Problem.Kind.REFUSED,
-          EventKeys.DELETE_TOPIC,
+          EventKind.DELETE_TOPIC.key(),
           "the cluster would refuse it, as delete.topic.enable is false",
           "");
     }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import metasim.core.scenario.Action;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.Event;
@@ -21,7 +20,6 @@ import metasim.scenarios.Durations;
 import metasim.scenarios.Limits;
 import metasim.scenarios.keys.EventKeys;
 import metasim.scenarios.keys.EventKind;
-import metasim.scenarios.keys.Key;
 import metasim.scenarios.keys.ScenarioKeys;
 import metasim.scenarios.keys.Secrets;
 import metasim.scenarios.keys.Section;
@@ -105,95 +103,68 @@ final class EventReader {
   }
 
   private List<? extends Action> actions(EventKind kind, Fields fields) {
+    List<String> names = kind.targets().flatMap(fields::find).orElse(List.of());
     return switch (kind) {
-      case CRASH -> List.of(new NodeAction.Crash(nodes(fields, EventKeys.CRASH)));
-      case VANISH -> List.of(new NodeAction.Vanish(nodes(fields, EventKeys.VANISH)));
-      case LOSE_RACK ->
-          List.of(new NodeAction.Vanish(topology.inRacks(names(fields, EventKeys.LOSE_RACK))));
-      case SHUTDOWN -> List.of(new NodeAction.Shutdown(nodes(fields, EventKeys.SHUTDOWN)));
+      case CRASH -> List.of(new NodeAction.Crash(topology.nodes(names)));
+      case VANISH -> List.of(new NodeAction.Vanish(topology.nodes(names)));
+      case LOSE_RACK -> List.of(new NodeAction.Vanish(topology.inRacks(names)));
+      case SHUTDOWN -> List.of(new NodeAction.Shutdown(topology.nodes(names)));
       case RESTART ->
-          List.of(
-              new NodeAction.Restart(
-                  nodes(fields, EventKeys.RESTART), fields.get(EventKeys.STARTUP)));
+          List.of(new NodeAction.Restart(topology.nodes(names), fields.get(EventKeys.STARTUP)));
       case REPLACE ->
           List.of(
-              new NodeAction.Replace(
-                  brokers(fields, EventKeys.REPLACE), fields.get(EventKeys.STARTUP)));
-      case PAUSE -> List.of(new NodeAction.Pause(nodes(fields, EventKeys.PAUSE), length(fields)));
-      case SLOW -> List.of(slow(fields));
-      case DELAY_APPLY -> List.of(delayApply(fields));
+              new NodeAction.Replace(topology.brokersOnly(names), fields.get(EventKeys.STARTUP)));
+      case PAUSE -> List.of(new NodeAction.Pause(topology.nodes(names), length(fields)));
+      case SLOW -> List.of(slow(fields, names));
+      case DELAY_APPLY -> List.of(delayApply(fields, names));
       case STICK_APPLY ->
-          List.of(
-              new NodeAction.StickApply(brokers(fields, EventKeys.STICK_APPLY), length(fields)));
-      case EXPIRE_SESSION -> List.of(expireSession(fields));
-      case ROLLING_RESTART -> List.of(rollingRestart(fields));
-      case MOVE_LEADERS ->
-          List.of(
-              new AdminAction.MoveLeaders(
-                  admin.topicsOrAll(names(fields, EventKeys.MOVE_LEADERS))));
-      case ELECT_PREFERRED ->
-          List.of(
-              new AdminAction.ElectPreferred(
-                  admin.topicsOrAll(names(fields, EventKeys.ELECT_PREFERRED))));
+          List.of(new NodeAction.StickApply(topology.brokersOnly(names), length(fields)));
+      case EXPIRE_SESSION -> List.of(expireSession(fields, names));
+      case ROLLING_RESTART -> List.of(rollingRestart(fields, names));
+      case MOVE_LEADERS -> List.of(new AdminAction.MoveLeaders(admin.topicsOrAll(names)));
+      case ELECT_PREFERRED -> List.of(new AdminAction.ElectPreferred(admin.topicsOrAll(names)));
       case CREATE_TOPIC -> admin.create(fields);
-      case ADD_PARTITIONS -> admin.addPartitions(fields, names(fields, EventKeys.ADD_PARTITIONS));
-      case DELETE_TOPIC -> admin.delete(fields, names(fields, EventKeys.DELETE_TOPIC));
+      case ADD_PARTITIONS -> admin.addPartitions(fields, names);
+      case DELETE_TOPIC -> admin.delete(fields, names);
       case REASSIGN -> List.of(admin.reassign(fields));
-      case PARTITION -> List.of(partition(fields));
-      case SLOW_LINK -> List.of(slowLink(fields));
+      case PARTITION -> List.of(partition(fields, topology.endpoints(names)));
+      case SLOW_LINK -> List.of(slowLink(fields, topology.endpoints(names)));
       case HEAL -> List.of(heal(fields));
-      case SCALE -> scale(fields);
-      case RESTART_FLEET -> restartFleets(fields);
+      case SCALE -> scale(fields, names);
+      case RESTART_FLEET -> restartFleets(fields, names);
     };
-  }
-
-  private static List<String> names(Fields fields, Key<List<String>> key) {
-    return fields.find(key).orElse(List.of());
-  }
-
-  private List<Target> nodes(Fields fields, Key<List<String>> key) {
-    return topology.nodes(names(fields, key));
-  }
-
-  private List<Target> brokers(Fields fields, Key<List<String>> key) {
-    return topology.brokersOnly(names(fields, key));
-  }
-
-  private Stream<String> fleets(Fields fields, Key<List<String>> key) {
-    return topology.fleetsNamed(names(fields, key)).stream();
   }
 
   private static @Nullable Duration length(Fields fields) {
     return fields.find(EventKeys.FOR).orElse(null);
   }
 
-  private Action slow(Fields fields) {
+  private Action slow(Fields fields, List<String> names) {
     return new NodeAction.Slow(
-        brokers(fields, EventKeys.SLOW), fields.find(EventKeys.FACTOR).orElse(1.0), length(fields));
+        topology.brokersOnly(names), fields.find(EventKeys.FACTOR).orElse(1.0), length(fields));
   }
 
-  private Action delayApply(Fields fields) {
+  private Action delayApply(Fields fields, List<String> names) {
     Duration by = fields.find(EventKeys.BY).orElse(Duration.ZERO);
     Duration slowest = fields.find(EventKeys.SLOWEST).orElse(by);
     if (slowest.compareTo(by) < 0) {
       fields.error(EventKeys.SLOWEST, "must be at least by (" + Durations.format(by) + ")", "");
     }
-    return new NodeAction.DelayApply(
-        brokers(fields, EventKeys.DELAY_APPLY), by, slowest, length(fields));
+    return new NodeAction.DelayApply(topology.brokersOnly(names), by, slowest, length(fields));
   }
 
-  private Action expireSession(Fields fields) {
+  private Action expireSession(Fields fields, List<String> names) {
     if (topology.mode() != Mode.ZOOKEEPER) {
       throw new BadValue(
           "needs ZooKeeper mode", "in KRaft mode, partition the broker from the controllers");
     }
     return new NodeAction.ExpireSession(
-        brokers(fields, EventKeys.EXPIRE_SESSION), fields.get(EventKeys.SESSION_GAP));
+        topology.brokersOnly(names), fields.get(EventKeys.SESSION_GAP));
   }
 
-  private Action rollingRestart(Fields fields) {
+  private Action rollingRestart(Fields fields, List<String> names) {
     return new NodeAction.RollingRestart(
-        nodes(fields, EventKeys.ROLLING_RESTART),
+        topology.nodes(names),
         fields.get(EventKeys.NODE_DOWNTIME),
         fields.get(EventKeys.STARTUP),
         fields.get(EventKeys.CONTROLLED),
@@ -202,13 +173,13 @@ final class EventReader {
         fields.get(EventKeys.EVERY));
   }
 
-  private Action partition(Fields fields) {
-    List<Target> side = topology.endpoints(names(fields, EventKeys.PARTITION));
+  private Action partition(Fields fields, List<Target> side) {
+
     return new NetworkAction.Partition(side, otherSide(fields, side), length(fields));
   }
 
-  private Action slowLink(Fields fields) {
-    List<Target> side = topology.endpoints(names(fields, EventKeys.SLOW_LINK));
+  private Action slowLink(Fields fields, List<Target> side) {
+
     return new NetworkAction.SlowLink(
         side,
         otherSide(fields, side),
@@ -220,7 +191,8 @@ final class EventReader {
   private List<Target> otherSide(Fields fields, List<Target> side) {
     List<Target> named =
         fields
-            .attempt(EventKeys.FROM, () -> topology.endpoints(names(fields, EventKeys.FROM)))
+            .find(EventKeys.FROM)
+            .flatMap(names -> fields.attempt(EventKeys.FROM, () -> topology.endpoints(names)))
             .orElse(List.of());
     List<Target> others = named.stream().filter(target -> !side.contains(target)).toList();
     if (others.isEmpty() && !named.isEmpty()) {
@@ -229,18 +201,18 @@ final class EventReader {
     return others;
   }
 
-  private List<FleetAction.Scale> scale(Fields fields) {
+  private List<FleetAction.Scale> scale(Fields fields, List<String> names) {
     int count = fields.find(EventKeys.TO_CLIENTS).orElse(0);
     Duration jitter = fields.get(EventKeys.JITTER);
-    return fleets(fields, EventKeys.SCALE)
+    return topology.fleetsNamed(names).stream()
         .map(fleet -> new FleetAction.Scale(fleet, count, jitter))
         .toList();
   }
 
-  private List<FleetAction.RestartFleet> restartFleets(Fields fields) {
+  private List<FleetAction.RestartFleet> restartFleets(Fields fields, List<String> names) {
     Duration downtime = fields.get(EventKeys.CLIENT_DOWNTIME);
     Duration jitter = fields.get(EventKeys.JITTER);
-    return fleets(fields, EventKeys.RESTART_FLEET)
+    return topology.fleetsNamed(names).stream()
         .map(fleet -> new FleetAction.RestartFleet(fleet, downtime, jitter))
         .toList();
   }
