@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import metasim.core.event.SimEvent;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
 import metasim.core.result.RunResult;
@@ -102,6 +103,13 @@ public final class TestScenario {
     return Simulation.runChecked(build(), seed, new RunOptions(fleets.get(0).clientName(0), true));
   }
 
+  /** The same, keeping the run's events. */
+  public TracedRun trace(long seed) {
+    List<SimEvent> emitted = new ArrayList<>();
+    RunOptions options = new RunOptions(fleets.get(0).clientName(0), true);
+    return new TracedRun(Simulation.runChecked(build(), seed, options, emitted::add), emitted);
+  }
+
   /** How many events a run takes. */
   public long events(RunOptions options) {
     Simulation simulation = new Simulation(build(), 1, options);
@@ -110,14 +118,6 @@ public final class TestScenario {
       events++;
     }
     return events;
-  }
-
-  /** The times, in seconds, of the traced client's lines that contain the text. */
-  public static List<Double> timesOf(RunResult result, String text) {
-    return result.trace().stream()
-        .filter(line -> line.text().contains(text))
-        .map(line -> line.timeMs() / 1000)
-        .toList();
   }
 
   public static List<Double> gaps(List<Double> times) {

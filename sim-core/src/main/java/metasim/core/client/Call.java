@@ -1,12 +1,14 @@
 package metasim.core.client;
 
 import java.util.function.Consumer;
+import metasim.core.event.DisconnectReason;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request on a {@link Channel}, and what to do when it ends. Exactly one of the three happens.
+ * One request on a {@link Channel}, and what to do when it ends. Exactly one of the three callbacks
+ * runs.
  */
 public abstract class Call {
   private final Request request;
@@ -14,14 +16,20 @@ public abstract class Call {
   long sentUs;
   @Nullable Call next;
 
+  /** It has been answered or has failed. A call that is over ignores a late answer. */
+  boolean over;
+
   protected Call(Request request, long timeoutUs) {
     this.request = request;
     this.timeoutUs = timeoutUs;
   }
 
-  /** A call whose failure needs no word on why. */
   public static <R extends Response> Call of(
-      Request request, long timeoutUs, Class<R> type, Consumer<R> onResponse, Runnable onFailure) {
+      Request request,
+      long timeoutUs,
+      Class<R> type,
+      Consumer<R> onResponse,
+      Consumer<DisconnectReason> onFailure) {
     return new Call(request, timeoutUs) {
       @Override
       protected void onResponse(Response response) {
@@ -29,8 +37,8 @@ public abstract class Call {
       }
 
       @Override
-      protected void onFailure(Channel.DisconnectReason loss) {
-        onFailure.run();
+      protected void onFailure(DisconnectReason loss) {
+        onFailure.accept(loss);
       }
     };
   }
@@ -39,19 +47,30 @@ public abstract class Call {
     return request;
   }
 
-  public final long sentUs() {
-    return sentUs;
-  }
-
   /** The channel does not watch this: when a late call is noticed is each library's policy. */
   public final long deadlineUs() {
     return sentUs + timeoutUs;
   }
 
+  /** Gives the call up, whether it was sent or not. Its connection may stay open. */
+  public final void fail(DisconnectReason reason) {
+    if (!over) {
+      over = true;
+      onFailure(reason);
+    }
+  }
+
+  final void answer(Response response) {
+    if (!over) {
+      over = true;
+      onResponse(response);
+    }
+  }
+
   protected abstract void onResponse(Response response);
 
-  /** The connection went before the answer came. */
-  protected abstract void onFailure(Channel.DisconnectReason loss);
+  /** The connection ended, or the client gave up, before the answer came. */
+  protected abstract void onFailure(DisconnectReason loss);
 
   /** The request has been written, and has no answer. */
   protected void onWritten() {}

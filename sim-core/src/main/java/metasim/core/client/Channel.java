@@ -2,14 +2,26 @@ package metasim.core.client;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Set;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.Peer;
+import metasim.core.event.Reason;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
+import metasim.core.metadata.Topic;
+import metasim.core.metadata.TopicImage;
 import metasim.core.network.Connection;
 import metasim.core.network.Network;
+import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.Handshake;
+import metasim.core.protocol.MetadataRequest;
+import metasim.core.protocol.MetadataResponse;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
 import org.jspecify.annotations.Nullable;
@@ -35,26 +47,9 @@ public abstract class Channel implements Connection.Listener {
     READY
   }
 
-  /** Why a connection ended. */
-  public enum DisconnectReason {
-    REFUSED("connect refused"),
-    RESET("connection lost"),
-    SETUP_TIMEOUT("connect timed out"),
-    REQUEST_TIMEOUT("request timed out, connection closed"),
-    IDLE("idle connection closed"),
-    CLOSED("connection closed");
-
-    private final String text;
-
-    DisconnectReason(String text) {
-      this.text = text;
-    }
-
-    @Override
-    public String toString() {
-      return text;
-    }
-  }
+  /** Requests that are too frequent for a trace, or that have an event of their own. */
+  private static final Set<Api> UNTRACED =
+      EnumSet.of(Api.PRODUCE, Api.FETCH, Api.HEARTBEAT, Api.OFFSET_COMMIT, Api.METADATA);
 
   private int brokerId;
   private @Nullable Address address;
@@ -76,7 +71,7 @@ public abstract class Channel implements Connection.Listener {
   protected abstract ClientContext context();
 
   /** The channel has become READY. */
-  protected abstract void onReady();
+  protected void onReady() {}
 
   /** The channel has become DISCONNECTED. Its calls fail right after this. */
   protected abstract void onDisconnected(DisconnectReason loss, State before);
@@ -92,13 +87,17 @@ public abstract class Channel implements Connection.Listener {
     return brokerId;
   }
 
+  public Peer peer() {
+    return new Peer(brokerId, address == null ? Peer.Kind.BOOTSTRAP : Peer.Kind.LISTED);
+  }
+
   /** Null for a bootstrap server. */
   public final @Nullable Address address() {
     return address;
   }
 
   /** Says where the next connection goes. One that is open stays. */
-  protected final void redirect(int newBrokerId, @Nullable Address newAddress) {
+  public final void redirect(int newBrokerId, @Nullable Address newAddress) {
     brokerId = newBrokerId;
     address = newAddress;
   }
@@ -123,11 +122,15 @@ public abstract class Channel implements Connection.Listener {
     return inFlight;
   }
 
-  /** Visits the calls in flight, oldest first. */
-  public final void forEachCall(Consumer<Call> action) {
+  /** The calls in flight that have not been given up, oldest first. */
+  public final List<Call> openCalls() {
+    List<Call> open = new ArrayList<>(0);
     for (Call call = oldest; call != null; call = call.next) {
-      action.accept(call);
+      if (!call.over) {
+        open.add(call);
+      }
     }
+    return open;
   }
 
   /** The earliest deadline of a call in flight, or {@link Micros#NEVER}. */
@@ -168,6 +171,7 @@ public abstract class Channel implements Connection.Listener {
   public final void connect() {
     requireState(State.DISCONNECTED);
     context().probe().connectionAttempt();
+    context().emit(() -> new ClientEvent.Connecting(peer()));
     Network network = context().world().network();
     Address target = address == null ? network.dns().resolve(brokerId) : address;
     connection = network.connect(context().endpoint(), target, this);
@@ -178,6 +182,9 @@ public abstract class Channel implements Connection.Listener {
   public final void send(Call call) {
     requireState(State.READY);
     call.sentUs = context().nowUs();
+    if (context().probe().isTraced() && !UNTRACED.contains(call.request().api())) {
+      context().probe().emit(new ClientEvent.RequestSent(peer(), call.request()));
+    }
     requireNonNull(connection).send(call.request());
     if (!call.request().expectsResponse()) {
       call.onWritten();
@@ -202,6 +209,7 @@ public abstract class Channel implements Connection.Listener {
     } else if (loss == DisconnectReason.REQUEST_TIMEOUT) {
       context().probe().error(ClientFailure.REQUEST_TIMEOUT);
     }
+    context().emit(() -> new ClientEvent.Disconnected(peer(), loss));
     connection.close();
     connection = null;
     Call failed = oldest;
@@ -212,13 +220,24 @@ public abstract class Channel implements Connection.Listener {
     enter(State.DISCONNECTED);
     onDisconnected(loss, before);
     for (; failed != null; failed = failed.next) {
-      failed.onFailure(loss);
+      failed.fail(loss);
     }
   }
 
-  /** Fails a call that was waiting for this channel and never left. */
-  protected static void failUnsent(Call call, DisconnectReason loss) {
-    call.onFailure(loss);
+  /** Counts and traces a MetadataRequest that is about to be sent on this channel. */
+  public final void reportRefresh(MetadataRequest request, Trigger trigger, @Nullable Reason why) {
+    context().probe().metadataRequest(trigger);
+    context()
+        .emit(() -> new ClientEvent.MetadataRequested(peer(), request, trigger, why, inFlight));
+  }
+
+  /** Traces what this channel's answer did to the client's image of one topic. */
+  public final void reportAnswer(
+      MetadataResponse answer,
+      Topic topic,
+      @Nullable TopicImage before,
+      @Nullable TopicImage after) {
+    context().emit(() -> new ClientEvent.MetadataReceived(peer(), topic, answer, before, after));
   }
 
   @Override
@@ -235,7 +254,7 @@ public abstract class Channel implements Connection.Listener {
       newest = oldest == null ? null : newest;
       inFlight--;
       onHeader(header);
-      call.onResponse(response);
+      call.answer(response);
     } else {
       continueOpening();
     }
@@ -255,6 +274,7 @@ public abstract class Channel implements Connection.Listener {
     List<Handshake> opening = context().opening();
     if (handshakesSent == opening.size()) {
       enter(State.READY);
+      context().emit(() -> new ClientEvent.Connected(peer()));
       onReady();
       return;
     }
@@ -272,7 +292,7 @@ public abstract class Channel implements Connection.Listener {
 
   private void requireState(State expected) {
     if (state != expected) {
-      throw new IllegalStateException(this + " is " + state + ", not " + expected);
+      throw new IllegalStateException(peer() + " is " + state + ", not " + expected);
     }
   }
 }

@@ -1,6 +1,8 @@
 package metasim.core.client;
 
 import java.util.List;
+import java.util.function.Supplier;
+import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.RandomStream;
@@ -34,5 +36,17 @@ public record ClientContext(
 
   public long nowUs() {
     return world.clock().nowUs();
+  }
+
+  /** This client's stream for one purpose. The same purpose gives the same draws. */
+  public RandomStream random(String purpose) {
+    return world.random(endpoint.name(), purpose);
+  }
+
+  /** Builds and reports the event only if the client is traced, which almost none is. */
+  public void emit(Supplier<ClientEvent> event) {
+    if (probe.isTraced()) {
+      probe.emit(event.get());
+    }
   }
 }

@@ -65,27 +65,4 @@ public final class EpochCheck {
     }
     return cached.withLeader(partition, hint.leader().id(), hint.leaderEpoch());
   }
-
-  /** What a refresh changed, for a trace; empty if it moved no leader. */
-  public static String describe(@Nullable TopicImage before, @Nullable TopicImage after) {
-    if (after == null || before == null) {
-      return after == null ? "" : after.topic() + " has " + after.partitionCount() + " partitions";
-    }
-    List<String> moves = new ArrayList<>();
-    for (int partition = 0;
-        partition < Math.min(before.partitionCount(), after.partitionCount());
-        partition++) {
-      PartitionState state = after.partition(partition);
-      if (state.leader() != before.partition(partition).leader()) {
-        moves.add(
-            after.topic()
-                + "-"
-                + partition
-                + (state.hasLeader() ? " is on broker-" + state.leader() : " has no leader"));
-      }
-    }
-    return moves.size() <= 3
-        ? String.join(", ", moves)
-        : moves.size() + " leaders of " + after.topic() + " moved";
-  }
 }

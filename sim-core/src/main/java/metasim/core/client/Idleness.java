@@ -22,7 +22,7 @@ public final class Idleness {
    */
   public static LongSupplier atStartUs(ClientContext context, int leaders, double recordsPerVisit) {
     double meanUs = meanUs(context, leaders, recordsPerVisit);
-    RandomStream random = context.world().random(context.endpoint().name(), "idle times");
+    RandomStream random = context.random("idle times");
     return () -> (long) Math.min(meanUs * random.nextExponential(), (double) Micros.NEVER);
   }
 

@@ -2,6 +2,7 @@ package metasim.core.client;
 
 import java.util.HashSet;
 import java.util.Set;
+import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
@@ -9,7 +10,8 @@ import metasim.core.protocol.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports a client's refusals: each as an error, and the first of a series as a routing error too.
+ * Counts and traces a client's failed attempts on partitions. The first of a series that went to
+ * the wrong leader also counts as a routing error.
  */
 public final class PartitionErrorLog {
   private final ClientProbe probe;
@@ -19,8 +21,11 @@ public final class PartitionErrorLog {
     this.probe = probe;
   }
 
-  public void refused(Api api, TopicPartition partition, ErrorCode error) {
+  public void failed(Channel channel, Api api, TopicPartition partition, ErrorCode error) {
     probe.error(api, error);
+    if (probe.isTraced()) {
+      probe.emit(new ClientEvent.AttemptFailed(channel.peer(), api, partition, error));
+    }
     if (!error.isWrongRoute()) {
       return;
     }
@@ -32,7 +37,7 @@ public final class PartitionErrorLog {
     }
   }
 
-  /** A broker has served the partition, so its next refusal starts a new series. */
+  /** A broker has served the partition, so its next error starts a new series. */
   public void served(TopicPartition partition) {
     if (misrouted != null && misrouted.remove(partition) && misrouted.isEmpty()) {
       misrouted = null;

@@ -4,12 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metadata.TopicPartition;
-import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +38,7 @@ public final class ProducerApplication implements Client {
   public ProducerApplication(ClientContext context, Function<ClientContext, Producer> library) {
     this.context = context;
     this.library = library;
-    workload =
-        new Workload(
-            context.fleet(),
-            context.topics(),
-            context.world().random(context.endpoint().name(), "workload"));
+    workload = new Workload(context.fleet(), context.topics(), context.random("workload"));
     nextRecord = context.clock().timer(this::sendDueRecords);
   }
 
@@ -69,9 +64,8 @@ public final class ProducerApplication implements Client {
   public void close() {
     for (; running && workload.dueUs() < context.nowUs(); workload.advance()) {
       context.probe().recordDue();
-      RecordBatch unsent =
-          new RecordBatch(TopicPartition.unpartitioned(workload.topic()), workload.dueUs(), 0);
-      context.probe().failed(unsent, "the application stopped while send was blocked");
+      new UnassignedRecord(workload.topic(), workload.key(), workload.dueUs())
+          .fail(context, RecordFailure.STOPPED);
     }
     running = false;
     nextRecord.cancel();

@@ -1,7 +1,5 @@
 package metasim.core.event;
 
-import java.util.Locale;
-import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ErrorCode;
@@ -30,7 +28,7 @@ public interface ClientProbe {
   void delivered(RecordBatch batch);
 
   /** The application was told that the batch is lost. */
-  void failed(RecordBatch batch, String reason);
+  void failed(RecordBatch batch, RecordFailure failure);
 
   /** The run has ended with the batch neither delivered nor failed. */
   void pending(RecordBatch batch);
@@ -56,17 +54,4 @@ public interface ClientProbe {
   boolean isTraced();
 
   void emit(ClientEvent event);
-
-  default void trace(String format, Object... arguments) {
-    if (isTraced()) {
-      emit(new ClientEvent.Line(String.format(Locale.ROOT, format, arguments)));
-    }
-  }
-
-  /** A length of time as a trace shows it. */
-  static String time(long micros) {
-    return micros < Micros.SECOND
-        ? Math.round(Micros.toMillis(micros)) + " ms"
-        : String.format(Locale.ROOT, "%.2f s", Micros.toSeconds(micros));
-  }
 }

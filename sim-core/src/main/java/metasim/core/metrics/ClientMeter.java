@@ -3,6 +3,7 @@ package metasim.core.metrics;
 import java.util.List;
 import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
@@ -83,9 +84,9 @@ public final class ClientMeter implements ClientProbe {
     if (nowUs - batch.dueUs(0) > ledger.stallUs) {
       stalls().waited(batch.dueUs(0), nowUs);
       if (isTraced()) {
-        trace(
-            "%s: %d delayed record(s) delivered, the oldest after %s",
-            batch.partition(), batch.size(), ClientProbe.time(nowUs - batch.dueUs(0)));
+        emit(
+            new ClientEvent.RecordsDelayed(
+                batch.partition(), batch.size(), nowUs - batch.dueUs(0)));
       }
     }
     if (stalls != null) {
@@ -94,12 +95,12 @@ public final class ClientMeter implements ClientProbe {
   }
 
   @Override
-  public void failed(RecordBatch batch, String reason) {
+  public void failed(RecordBatch batch, RecordFailure failure) {
     fleet.count(Metric.FAILED_RECORDS, nowUs(), batch.size());
     recordWaits(batch);
     stalls().failed(batch.partition(), batch.dueUs(0));
     if (isTraced()) {
-      trace("%s: %d record(s) failed: %s", batch.partition(), batch.size(), reason);
+      emit(new ClientEvent.RecordsFailed(batch.partition(), batch.size(), failure));
     }
   }
 

@@ -3,6 +3,7 @@ package metasim.core.metrics;
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.event.ClientEvent;
+import metasim.core.event.ClientSentences;
 import metasim.core.event.FaultEvent;
 import metasim.core.event.SimEvent;
 import metasim.core.kernel.Micros;
@@ -27,8 +28,8 @@ final class Trace {
   void onEvent(SimEvent event) {
     if (event.detail() instanceof FaultEvent fault && client != null) {
       add(event.timeUs(), "(event: " + fault.label() + ")");
-    } else if (event.detail() instanceof ClientEvent.Line line) {
-      add(event.timeUs(), line.text());
+    } else if (event.detail() instanceof ClientEvent told) {
+      add(event.timeUs(), ClientSentences.of(told));
     }
   }
 

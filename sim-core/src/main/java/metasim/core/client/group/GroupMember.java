@@ -3,6 +3,8 @@ package metasim.core.client.group;
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Reason;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
@@ -30,7 +32,7 @@ public final class GroupMember {
   private int generation = NO_GENERATION;
   private List<TopicPartition> partitions = List.of();
 
-  /** What this member groupAssignment out as the group's leader; else none. */
+  /** What this member assigned to all as the group's leader; else none. */
   private Assignment groupAssignment = Assignment.NONE;
 
   private boolean rejoinNeeded = true;
@@ -59,14 +61,14 @@ public final class GroupMember {
   public void subscribe(List<Topic> wanted) {
     if (!wanted.equals(topics)) {
       topics = wanted;
-      requestRejoin("its subscription has changed");
+      requestRejoin(Reason.TOPICS_CHANGED);
     }
   }
 
   /** Call it after each refresh. Only the group's leader reacts, and only to partition counts. */
   public void checkMetadata() {
     if (!joining && !groupAssignment.fits(link::partitionCount)) {
-      requestRejoin("the number of partitions has changed");
+      requestRejoin(Reason.PARTITIONS_CHANGED);
     }
   }
 
@@ -93,9 +95,9 @@ public final class GroupMember {
     return generation != NO_GENERATION && !joining;
   }
 
-  public void requestRejoin(String reason) {
+  public void requestRejoin(Reason reason) {
     if (!rejoinNeeded) {
-      context.probe().trace("must join the group again: %s", reason);
+      context.emit(() -> new ClientEvent.RejoinNeeded(reason));
     }
     rejoinNeeded = true;
   }
@@ -105,7 +107,7 @@ public final class GroupMember {
     joining = true;
     rejoinNeeded = false;
     partitions = List.of();
-    context.probe().trace("gives up its partitions and sends JoinGroup");
+
     sendJoin(
         error -> {
           joining = false;
@@ -144,7 +146,7 @@ public final class GroupMember {
     if (memberId.equals(GroupRequest.NO_MEMBER)) {
       onDone.run();
     } else {
-      context.probe().trace("leaves the group");
+
       send(new GroupRequest.Leave(groupName, memberId), unused -> onDone.run());
     }
   }
@@ -194,9 +196,7 @@ public final class GroupMember {
         response -> {
           if (response instanceof GroupResponse.Synced synced) {
             take(synced.partitions());
-            context
-                .probe()
-                .trace("has %d partition(s) in generation %d", partitions.size(), generation);
+            context.emit(() -> new ClientEvent.Assigned(generation, partitions));
           }
           onDone.accept(response.error());
         });
@@ -215,7 +215,7 @@ public final class GroupMember {
           ErrorCode error = response.error();
           if (error != ErrorCode.NONE && error != ErrorCode.MEMBER_ID_REQUIRED) {
             context.probe().error(request.api(), error);
-            context.probe().trace("%s is answered with %s", request.api().label(), error);
+            context.emit(() -> new ClientEvent.GroupRequestFailed(request.api(), error));
             // What was sent before a join says nothing about the membership that follows it.
             boolean partOfJoin = request.api() == Api.JOIN_GROUP || request.api() == Api.SYNC_GROUP;
             if (partOfJoin || (!joining && generation == sentGeneration)) {
@@ -233,9 +233,9 @@ public final class GroupMember {
     }
     if (error == ErrorCode.UNKNOWN_MEMBER_ID || error == ErrorCode.ILLEGAL_GENERATION) {
       generation = NO_GENERATION;
-      requestRejoin("the coordinator no longer counts it as a member");
+      requestRejoin(Reason.EXPELLED);
     } else if (error == ErrorCode.REBALANCE_IN_PROGRESS) {
-      requestRejoin("the group is rebalancing");
+      requestRejoin(Reason.REBALANCING);
     }
   }
 }

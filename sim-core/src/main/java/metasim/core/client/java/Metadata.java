@@ -8,8 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.client.EpochCheck;
+import metasim.core.event.ClientEvent;
 import metasim.core.event.Trigger;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.BrokerList;
@@ -122,9 +124,8 @@ public final class Metadata {
     }
     TopicImage hinted = EpochCheck.follow(route.image, refusal.partition().partition(), hint);
     if (hinted != route.image) {
-      context
-          .probe()
-          .trace("follows the hint that %s is on %s", refusal.partition(), hint.leader());
+      context.emit(
+          () -> new ClientEvent.LeaderHintFollowed(refusal.partition(), hint.leader().id()));
       route.image = hinted;
       brokers = brokers.with(hint.leader());
     }
@@ -139,8 +140,7 @@ public final class Metadata {
     } else {
       trackMatches(image);
     }
-    schedule.startWarm(
-        context.world().random(context.endpoint().name(), "refresh phase").nextDouble());
+    schedule.startWarm(context.random("refresh phase").nextDouble());
     for (TopicRoute route : routes.values()) {
       route.isNew = false;
       route.image = image.topic(route.topic());
@@ -182,7 +182,7 @@ public final class Metadata {
   }
 
   /** Takes in an answer, once the schedule has noted it. */
-  void update(MetadataRequest request, boolean partial, MetadataResponse response) {
+  void update(Channel from, MetadataRequest request, boolean partial, MetadataResponse response) {
     ClusterImage image = response.image();
     brokers = image.brokers();
     imageVersion = Math.max(imageVersion, image.version());
@@ -193,12 +193,12 @@ public final class Metadata {
     for (Topic topic : topics == null ? trackMatches(image) : topics) {
       TopicRoute route = routes.get(topic);
       if (route != null && route.expiryUs <= context.nowUs()) {
-        context.probe().trace("forgets the idle topic %s", topic);
+        context.emit(() -> new ClientEvent.TopicExpired(topic));
         // Batches that still wait hold this route, and must ask for the topic again.
         route.image = null;
         routes.remove(topic);
       } else if (route != null) {
-        update(route, response);
+        update(from, route, response);
       }
     }
   }
@@ -214,7 +214,7 @@ public final class Metadata {
     return matches;
   }
 
-  private void update(TopicRoute route, MetadataResponse response) {
+  private void update(Channel from, TopicRoute route, MetadataResponse response) {
     TopicImage answer = response.image().topic(route.topic());
     TopicImage before = route.image;
     TopicImage checked = route.idKnown ? before : null;
@@ -232,33 +232,13 @@ public final class Metadata {
       }
     }
     askAgainIfIncomplete(answer);
-    if (context.probe().isTraced()) {
-      traceUpdate(route, before, answer);
-    }
+    from.reportAnswer(response, route.topic(), before, route.image);
   }
 
   // One leaderless partition keeps every client of the topic asking, even those that never use it.
   private void askAgainIfIncomplete(@Nullable TopicImage answer) {
     if (answer == null || answer.leaderlessPartitions() > 0) {
       schedule.requestUpdate(Trigger.MISSING);
-    }
-  }
-
-  private void traceUpdate(
-      TopicRoute route, @Nullable TopicImage before, @Nullable TopicImage answer) {
-    String changes = EpochCheck.describe(before, route.image);
-    if (answer == null) {
-      context.probe().trace("is told that %s does not exist", route.topic());
-    } else if (!changes.isEmpty()) {
-      context.probe().trace("now believes: %s", changes);
-    } else {
-      context
-          .probe()
-          .trace(
-              route.image == answer
-                  ? "learns no new leader of %s"
-                  : "ignores older leader epochs of %s",
-              route.topic());
     }
   }
 }

@@ -2,7 +2,9 @@ package metasim.core.client.java;
 
 import metasim.core.client.Call;
 import metasim.core.client.Channel;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.MetadataRequest;
@@ -48,8 +50,8 @@ final class MetadataUpdater {
     long nowUs = client.context().nowUs();
     dueButUnsent = false;
     if (nowUs - tryingSinceUs > client.config().rebootstrapTriggerUs()) {
-      nodes.listed().forEach(node -> node.disconnect(Channel.DisconnectReason.CLOSED));
-      rebootstrap("no refresh has succeeded for too long");
+      nodes.listed().forEach(node -> node.disconnect(DisconnectReason.CLOSED));
+      rebootstrap(Reason.NO_REFRESH_IN_TIME);
     }
     if (!isWanted()) {
       return Micros.NEVER;
@@ -104,31 +106,26 @@ final class MetadataUpdater {
     if (node == null
         && client.config().rebootstraps()
         && nodes.listed().stream().noneMatch(NodeChannel::isReady)) {
-      rebootstrap("no known broker can be reached");
+      rebootstrap(Reason.ALL_BROKERS_DOWN);
       return nodes.leastLoaded();
     }
     return node;
   }
 
-  private void rebootstrap(String reason) {
+  private void rebootstrap(Reason reason) {
     if (metadata.brokers().size() > 0) {
-      client.context().probe().trace("goes back to its bootstrap servers: %s", reason);
+      client.context().emit(() -> new ClientEvent.Rebootstrapped(reason));
     }
     metadata.bootstrap();
     tryingSinceUs = client.context().nowUs();
   }
 
   private void send(NodeChannel node) {
-    ClientProbe probe = client.context().probe();
+
     boolean partial = metadata.isPartialRequestEnough();
     MetadataRequest request = metadata.newRequest(partial);
     int requestVersion = schedule.requestVersion();
-    probe.metadataRequest(schedule.trigger());
-    if (probe.isTraced()) {
-      String queue =
-          node.inFlight() == 0 ? "" : ", behind " + node.inFlight() + " unanswered request(s)";
-      probe.trace("asks %s for metadata (%s)%s", node, schedule.trigger().label(), queue);
-    }
+    node.reportRefresh(request, schedule.trigger(), null);
     inFlight = true;
     client.send(
         node,
@@ -136,21 +133,25 @@ final class MetadataUpdater {
             request,
             client.config().requestTimeoutUs(),
             MetadataResponse.class,
-            response -> handleResponse(request, partial, requestVersion, response),
-            this::handleFailure));
+            response -> handleResponse(node, request, partial, requestVersion, response),
+            unused -> handleFailure()));
   }
 
   private void handleResponse(
-      MetadataRequest request, boolean partial, int requestVersion, MetadataResponse response) {
+      NodeChannel node,
+      MetadataRequest request,
+      boolean partial,
+      int requestVersion,
+      MetadataResponse response) {
     if (response.image().brokers().size() == 0) {
-      client.context().probe().trace("ignores an answer that lists no broker");
+      client.context().emit(() -> new ClientEvent.EmptyAnswerIgnored(node.peer()));
       handleFailure();
       return;
     }
     inFlight = false;
     tryingSinceUs = Micros.NEVER;
     schedule.succeeded(requestVersion, partial);
-    metadata.update(request, partial, response);
+    metadata.update(node, request, partial, response);
     client.owner().onMetadata();
   }
 

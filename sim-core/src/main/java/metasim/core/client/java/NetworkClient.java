@@ -2,8 +2,8 @@ package metasim.core.client.java;
 
 import java.util.List;
 import metasim.core.client.Call;
-import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
+import metasim.core.event.DisconnectReason;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.BrokerInfo;
@@ -148,7 +148,7 @@ public final class NetworkClient {
     closed = true;
     nearPoll.cancel();
     quietPoll.cancel();
-    nodes.forEach(node -> node.disconnect(Channel.DisconnectReason.CLOSED));
+    nodes.forEach(node -> node.disconnect(DisconnectReason.CLOSED));
   }
 
   public boolean isClosed() {
@@ -160,7 +160,7 @@ public final class NetworkClient {
         node -> {
           if (node.inFlight() > config.maxInFlight()) {
             throw new IllegalStateException(
-                context.endpoint().name() + " has too many requests in flight to " + node);
+                context.endpoint().name() + " has too many requests in flight to " + node.peer());
           }
         });
   }

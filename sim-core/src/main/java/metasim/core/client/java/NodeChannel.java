@@ -2,7 +2,8 @@ package metasim.core.client.java;
 
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.protocol.ResponseHeader;
@@ -57,7 +58,7 @@ public final class NodeChannel extends Channel {
 
   void open() {
     limitUs = client.config().setupTimeout().drawUs(setupFailures, context().jitter());
-    context().probe().trace("connects to %s", this);
+
     connect();
     client.noteDeadline(deadlineUs());
   }
@@ -114,9 +115,7 @@ public final class NodeChannel extends Channel {
     limitUs = client.config().reconnectBackoff().drawUs(failures++, context().jitter());
     setupFailures = before == State.CONNECTING ? setupFailures + 1 : 0;
     throttledUntilUs = Micros.LONG_AGO;
-    if (context().probe().isTraced()) {
-      context().probe().trace("%s: %s; may reconnect in %s", this, loss, ClientProbe.time(limitUs));
-    }
+    context().emit(() -> new ClientEvent.ReconnectDelayed(peer(), limitUs));
     if (loss != DisconnectReason.CLOSED) {
       client.updater().handleServerDisconnect();
     }
@@ -126,9 +125,7 @@ public final class NodeChannel extends Channel {
   protected void onHeader(ResponseHeader header) {
     if (header.throttleUs() > 0) {
       throttledUntilUs = context().nowUs() + header.throttleUs();
-      context()
-          .probe()
-          .trace("is throttled by %s for %s", this, ClientProbe.time(header.throttleUs()));
+      context().emit(() -> new ClientEvent.Throttled(peer(), header.throttleUs()));
     }
     if (client.config().followsMetadataVersion()) {
       client.updater().handleVersion(this, header.metadataVersion());
@@ -145,10 +142,5 @@ public final class NodeChannel extends Channel {
 
   private long idleDeadlineUs() {
     return lastTrafficUs() + client.config().maxIdleUs();
-  }
-
-  @Override
-  public String toString() {
-    return (address() == null ? "bootstrap server broker-" : "broker-") + brokerId();
   }
 }

@@ -1,12 +1,14 @@
 package metasim.core.client.librdkafka;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
+import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.Peer;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
@@ -21,14 +23,6 @@ final class BrokerLink extends Channel {
   private static final long IDLE_JITTER_US_MAX = 2 * Micros.SECOND;
   private static final int IDLE_S_MAX = 600;
 
-  /** Where the client got the address. */
-  enum Source {
-    BOOTSTRAP,
-    LEARNED,
-    /** A connection of its own to the group's coordinator. */
-    COORDINATOR
-  }
-
   /** What a link needs only once it has to dial. A settled fleet has millions that never do. */
   private final class Dialler {
     /** While disconnected, the next attempt; while connecting, the timeout. */
@@ -38,7 +32,7 @@ final class BrokerLink extends Channel {
   }
 
   private final Handle handle;
-  private final Source source;
+  private final Peer.Kind source;
 
   private @Nullable Dialler dialler;
   private @Nullable Deque<Runnable> waiters;
@@ -50,14 +44,15 @@ final class BrokerLink extends Channel {
   private boolean reportedDown;
   private boolean retired;
 
-  BrokerLink(Handle handle, Source source, int brokerId, @Nullable Address address) {
+  BrokerLink(Handle handle, Peer.Kind source, int brokerId, @Nullable Address address) {
     super(brokerId, address);
     this.handle = handle;
     this.source = source;
   }
 
-  Source source() {
-    return source;
+  @Override
+  public Peer peer() {
+    return new Peer(brokerId(), source);
   }
 
   boolean wasTried() {
@@ -97,7 +92,7 @@ final class BrokerLink extends Channel {
       return 1;
     }
     long idleS = (handle.nowUs() - lastSentUs) / Micros.SECOND;
-    return (source == Source.LEARNED ? 2 * IDLE_S_MAX : IDLE_S_MAX)
+    return (source == Peer.Kind.LISTED ? 2 * IDLE_S_MAX : IDLE_S_MAX)
         + 2
         - (int) Math.min(idleS, IDLE_S_MAX);
   }
@@ -120,10 +115,10 @@ final class BrokerLink extends Channel {
     }
   }
 
-  void transmit(Exchange exchange) {
+  void transmit(Call call) {
     lastSentUs = handle.nowUs();
-    send(exchange);
-    handle.scanBy(exchange.deadlineUs());
+    send(call);
+    handle.scanBy(call.deadlineUs());
   }
 
   /** Runs the waiter once the link {@link #hasRoom}, and connects for it if need be. */
@@ -155,7 +150,7 @@ final class BrokerLink extends Channel {
     }
     long waitUs = Math.max(0, dialler().backoff.untilUs() - handle.nowUs());
     if (waitUs > 0) {
-      handle.probe().trace("%s: backs off for %s", this, ClientProbe.time(waitUs));
+      context().emit(() -> new ClientEvent.ReconnectDelayed(peer(), waitUs));
     }
     dialler().timer.setAfter(waitUs);
     handle.scanSoon();
@@ -178,28 +173,14 @@ final class BrokerLink extends Channel {
     disconnect(DisconnectReason.CLOSED);
   }
 
-  /** The exchanges that are neither answered nor given up, oldest first. */
-  List<Exchange> exchanges() {
-    if (inFlight() == 0) {
-      return List.of();
-    }
-    List<Exchange> open = new ArrayList<>();
-    forEachCall(
-        call -> {
-          if (call instanceof Exchange exchange && !exchange.isOver()) {
-            open.add(exchange);
-          }
-        });
-    return open;
-  }
-
+  /** A call that is late fails, but its connection stays until {@code socket.max.fails} have. */
   void scan() {
-    for (Exchange exchange : exchanges()) {
-      if (exchange.deadlineUs() <= handle.nowUs()) {
+    for (Call call : openCalls()) {
+      if (call.deadlineUs() <= handle.nowUs()) {
         timeouts++;
-        exchange.onFailure(DisconnectReason.REQUEST_TIMEOUT);
+        call.fail(DisconnectReason.REQUEST_TIMEOUT);
       } else {
-        handle.scanBy(exchange.deadlineUs());
+        handle.scanBy(call.deadlineUs());
       }
     }
     if (!isReady()) {
@@ -223,9 +204,9 @@ final class BrokerLink extends Channel {
   protected void onReady() {
     dialler().timer.cancel();
     lastSentUs = handle.nowUs();
-    handle.probe().trace("%s: connected", this);
+
     watchIdleness();
-    if (source != Source.COORDINATOR) {
+    if (source != Peer.Kind.COORDINATOR) {
       handle.brokers.onUp(this);
       handle.metadata.onConnected(this);
     }
@@ -237,7 +218,6 @@ final class BrokerLink extends Channel {
     if (retired) {
       return;
     }
-    handle.probe().trace("%s: %s", this, loss);
 
     timeouts = 0;
     dialler().timer.cancel();
@@ -251,7 +231,7 @@ final class BrokerLink extends Channel {
     boolean planned =
         loss == DisconnectReason.CLOSED
             || (before == State.READY && loss != DisconnectReason.RESET);
-    if (source != Source.COORDINATOR
+    if (source != Peer.Kind.COORDINATOR
         && !(planned && handle.config.has(Trait.ALL_DOWN_NEEDS_FRESH_FAILURES))) {
       reportedDown = true;
       handle.brokers.onDown();
@@ -259,7 +239,7 @@ final class BrokerLink extends Channel {
     handle.owner.onLinkChanged();
     handle.scanSoon();
     if (before == State.READY) {
-      handle.metadata.refreshAll(Trigger.DISCONNECT, "a connection ended");
+      handle.metadata.refreshAll(Trigger.DISCONNECT, Reason.CONNECTION_ENDED);
     }
   }
 
@@ -275,15 +255,6 @@ final class BrokerLink extends Channel {
       }
       waiter.run();
     }
-  }
-
-  @Override
-  public String toString() {
-    return switch (source) {
-      case BOOTSTRAP -> "bootstrap server broker-" + brokerId();
-      case LEARNED -> "broker-" + brokerId();
-      case COORDINATOR -> "coordinator broker-" + brokerId();
-    };
   }
 
   private void onTimer() {

@@ -2,6 +2,9 @@ package metasim.core.client.librdkafka;
 
 import java.util.ArrayList;
 import java.util.List;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Peer;
+import metasim.core.event.Reason;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.BrokerInfo;
@@ -73,13 +76,13 @@ final class Brokers {
     for (int index = 0; index < learned.length; index++) {
       BrokerLink link = learned[index];
       if (link != null && brokers.find(link.brokerId()) == null) {
-        handle.probe().trace("%s: no longer listed, so forgotten", link);
+        handle.context.emit(() -> new ClientEvent.BrokerDropped(link.peer(), Reason.NOT_LISTED));
         learned[index] = null;
       }
     }
     for (BrokerLink link : before) {
       BrokerInfo broker = brokers.find(link.brokerId());
-      if (broker == null || link.source() == BrokerLink.Source.BOOTSTRAP) {
+      if (broker == null || link.address() == null) {
         link.retire();
         handle.scanSoon();
       } else {
@@ -143,14 +146,14 @@ final class Brokers {
     List<BrokerLink> links = inUse();
     if (links.size() == listed.size() + bootstrap.size()
         && links.stream().allMatch(BrokerLink::isReportedDown)) {
-      rebootstrap("all brokers are down");
+      rebootstrap(Reason.ALL_BROKERS_DOWN);
     }
   }
 
   /** KIP-899. Unlike the Java client, it keeps the brokers and topics that it knows. */
-  void rebootstrap(String reason) {
+  void rebootstrap(Reason reason) {
     if (handle.config.rebootstraps) {
-      handle.probe().trace("goes back to its bootstrap servers: %s", reason);
+      handle.context.emit(() -> new ClientEvent.Rebootstrapped(reason));
       if (handle.config.has(Trait.ALL_DOWN_NEEDS_FRESH_FAILURES)) {
         inUse().forEach(BrokerLink::forgetReportedDown);
       }
@@ -177,7 +180,7 @@ final class Brokers {
   BrokerLink link(BrokerInfo broker) {
     BrokerLink link = learned[broker.index()];
     if (link == null) {
-      link = new BrokerLink(handle, BrokerLink.Source.LEARNED, broker.id(), broker.address());
+      link = new BrokerLink(handle, Peer.Kind.LISTED, broker.id(), broker.address());
       learned[broker.index()] = link;
     }
     return link;
@@ -191,7 +194,7 @@ final class Brokers {
     if (bootstrap.isEmpty()) {
       bootstrap =
           handle.context.fleet().bootstrap().stream()
-              .map(id -> new BrokerLink(handle, BrokerLink.Source.BOOTSTRAP, id, null))
+              .map(id -> new BrokerLink(handle, Peer.Kind.BOOTSTRAP, id, null))
               .toList();
       dialAllUnlessSparse();
     }

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.Consumer;
+import metasim.core.client.Call;
 import metasim.core.client.group.CoordinatorLink;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Peer;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
@@ -87,7 +91,7 @@ final class Coordinator implements CoordinatorLink {
       return;
     }
     link.transmit(
-        Exchange.of(
+        Call.of(
             request,
             timeoutUs(request),
             GroupResponse.class,
@@ -105,7 +109,7 @@ final class Coordinator implements CoordinatorLink {
   @Override
   public void prepareToAssign(List<Topic> groupTopics, Runnable onReady) {
     List<KnownTopic> topics = groupTopics.stream().map(handle.metadata::known).toList();
-    Refresh refresh = new Refresh(topics, Trigger.START, "it assigns the group's partitions");
+    Refresh refresh = new Refresh(topics, Trigger.START, Reason.ASSIGNING);
     handle.refresher.sendOnce(requireNonNull(link), refresh, onReady, onReady);
   }
 
@@ -133,9 +137,9 @@ final class Coordinator implements CoordinatorLink {
     queriedUs = handle.nowUs();
     searching |= link == null || (wasUp && !isUp());
     wasUp = isUp();
-    handle.probe().trace("asks %s for its coordinator", any);
+
     any.transmit(
-        Exchange.of(
+        Call.of(
             new GroupRequest.FindCoordinator(handle.context.fleet().name()),
             handle.config.socketTimeoutUs,
             GroupResponse.class,
@@ -149,7 +153,7 @@ final class Coordinator implements CoordinatorLink {
       BrokerInfo broker = named.broker();
       handle.brokers.add(broker);
       if (link == null || link.brokerId() != broker.id()) {
-        handle.probe().trace("its coordinator is %s", broker);
+        handle.context.emit(() -> new ClientEvent.CoordinatorFound(broker.id()));
         forget();
         link = linkTo(broker);
       }
@@ -169,7 +173,7 @@ final class Coordinator implements CoordinatorLink {
   }
 
   private BrokerLink linkTo(BrokerInfo broker) {
-    return new BrokerLink(handle, BrokerLink.Source.COORDINATOR, broker.id(), broker.address());
+    return new BrokerLink(handle, Peer.Kind.COORDINATOR, broker.id(), broker.address());
   }
 
   private void forget() {

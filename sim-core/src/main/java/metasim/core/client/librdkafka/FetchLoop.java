@@ -2,7 +2,9 @@ package metasim.core.client.librdkafka;
 
 import java.util.ArrayList;
 import java.util.List;
-import metasim.core.event.ClientProbe;
+import metasim.core.client.Call;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
@@ -100,7 +102,7 @@ final class FetchLoop implements Runnable {
     due.forEach(position -> wanted.add(position.asRequest()));
     setFetching(true);
     link.transmit(
-        Exchange.of(
+        Call.of(
             new FetchRequest(wanted, config.fetchWaitUs, config.fetchBytesMin),
             handle.config.socketTimeoutUs + config.fetchWaitUs,
             FetchResponse.class,
@@ -112,7 +114,7 @@ final class FetchLoop implements Runnable {
             },
             loss -> {
               setFetching(false);
-              handle.probe().error(Api.FETCH, Exchange.errorOf(loss));
+              handle.probe().error(Api.FETCH, loss.error());
               pausedUntilUs = handle.nowUs() + config.fetchBackoffUs;
               serveSoon();
             }));
@@ -124,37 +126,24 @@ final class FetchLoop implements Runnable {
   }
 
   private void refused(PartitionError refusal) {
-    fetcher.refusals.refused(Api.FETCH, refusal.partition(), refusal.error());
+    fetcher.refusals.failed(link, Api.FETCH, refusal.partition(), refusal.error());
     Position position = fetcher.position(refusal.partition());
     if (position == null || position.leader != link || position.state != Position.State.ACTIVE) {
       return;
     }
     position.pausedUntilUs = handle.nowUs() + fetcher.config.fetchBackoffUs;
-    if (handle.probe().isTraced()) {
-      handle
-          .probe()
-          .trace(
-              "%s: %s from %s; pauses it for %s",
-              position.partition,
-              refusal.error(),
-              link,
-              ClientProbe.time(fetcher.config.fetchBackoffUs));
-    }
+    handle.context.emit(
+        () -> new ClientEvent.PartitionPaused(position.partition, fetcher.config.fetchBackoffUs));
     handle.metadata.onLeaderError(position.partition, refusal.hint());
   }
 
   private void askForOffset(Position position) {
     boolean resets = position.state == Position.State.NEEDS_RESET;
     Api api = resets ? Api.LIST_OFFSETS : Api.OFFSET_FOR_LEADER_EPOCH;
-    handle
-        .probe()
-        .trace(
-            resets ? "%s: asks %s where to start" : "%s: asks %s to validate its position",
-            position.partition,
-            link);
+
     position.asking = true;
     link.transmit(
-        Exchange.of(
+        Call.of(
             new OffsetsRequest(api, List.of(position.asRequest())),
             handle.config.socketTimeoutUs,
             OffsetsResponse.class,
@@ -178,11 +167,11 @@ final class FetchLoop implements Runnable {
    * The refresh's answer starts a validation again at once, so a lagging leader sets off a loop.
    */
   private void offsetRefused(Api api, Position position, ErrorCode error) {
-    fetcher.refusals.refused(api, position.partition, error);
+    fetcher.refusals.failed(link, api, position.partition, error);
     position.pausedUntilUs = handle.nowUs() + OFFSET_RETRY_US;
     List<KnownTopic> topic = List.of(handle.metadata.known(position.partition.topic()));
     handle.refresher.send(
-        new Refresh(topic, Trigger.ERROR, "a request for an offset was refused"),
+        new Refresh(topic, Trigger.ERROR, Reason.OFFSET_REFUSED),
         () -> {
           if (position.state == Position.State.NEEDS_VALIDATION) {
             position.pausedUntilUs = 0;

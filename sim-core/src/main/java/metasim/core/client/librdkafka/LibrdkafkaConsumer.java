@@ -8,6 +8,7 @@ import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.group.GroupMember;
+import metasim.core.event.Reason;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Timer;
@@ -75,8 +76,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
     handle.brokers.settleAny();
     group.initialCoordinator().ifPresent(coordinator::startWarm);
     partitionCounts = countPartitions();
-    RandomStream phases =
-        handle.context.world().random(handle.context.endpoint().name(), "consumer phases");
+    RandomStream phases = handle.context.random("consumer phases");
     heartbeatAtUs = (long) (phases.nextDouble() * config.heartbeatIntervalUs);
     sessionEndUs =
         Math.max(0, heartbeatAtUs - config.heartbeatIntervalUs + config.sessionTimeoutUs);
@@ -119,7 +119,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   public void onRegularRefresh() {
     if (!partitionCounts.equals(countPartitions())) {
       partitionCounts = countPartitions();
-      member.requestRejoin("its topics or their partitions have changed");
+      member.requestRejoin(Reason.PARTITIONS_CHANGED);
       serveSoon();
     }
   }
@@ -148,7 +148,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
     }
     coordinator.serve();
     if (sessionEndUs <= handle.nowUs()) {
-      member.requestRejoin("no heartbeat was answered within session.timeout.ms");
+      member.requestRejoin(Reason.SESSION_TIMEOUT);
     }
     if (member.needsJoin()) {
       rejoin();
@@ -180,7 +180,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
       if (handle.metadata.coversSubscription()) {
         join();
       } else {
-        handle.metadata.refreshSubscription("it is about to join its group", this::join);
+        handle.metadata.refreshSubscription(this::join);
       }
     }
     wakeUp.setNoLaterThan(joinAtUs);

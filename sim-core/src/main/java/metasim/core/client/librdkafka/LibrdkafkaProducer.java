@@ -9,11 +9,14 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import metasim.core.client.Call;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Idleness;
 import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.Producer;
 import metasim.core.client.Skippable;
+import metasim.core.client.UnassignedRecord;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
@@ -29,18 +32,13 @@ import metasim.core.scenario.FleetSpec;
  * connection, and fails if the queue is full.
  */
 public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Owner {
-  static final String MESSAGE_TIMED_OUT = "message.timeout.ms has passed";
-  private static final String UNKNOWN_TOPIC = "the topic or partition does not exist";
-
-  /** A record whose topic is not known yet. */
-  private record Unassigned(Topic topic, int key, long dueUs) {}
 
   final ProducerConfig config;
   final Handle handle;
   final PartitionErrorLog refusals;
   private final Partitioner partitioner;
   private final Map<TopicPartition, PartitionQueue> queues = new LinkedHashMap<>(2);
-  private List<Unassigned> unassigned = new ArrayList<>(0);
+  private List<UnassignedRecord> unassigned = new ArrayList<>(0);
   private long heldRecords;
   private boolean hasId;
   private boolean flushing;
@@ -92,7 +90,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   public boolean send(Topic topic, int key, long dueUs, Runnable onUnblocked) {
     if (heldRecords++ >= config.heldRecordsMax) {
       handle.probe().error(ClientFailure.QUEUE_FULL);
-      fail(alone(topic, dueUs), "the producer's queue is full");
+      fail(new UnassignedRecord(topic, key, dueUs), RecordFailure.QUEUE_FULL);
     } else {
       assign(topic, key, dueUs);
     }
@@ -116,8 +114,8 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     unassigned.forEach(record -> handle.probe().pending(record.dueUs()));
     queues.values().forEach(PartitionQueue::reportQueued);
     for (BrokerLink link : handle.brokers.inUse()) {
-      for (Exchange exchange : link.exchanges()) {
-        if (exchange instanceof PartitionQueue.Produce produce) {
+      for (Call call : link.openCalls()) {
+        if (call instanceof PartitionQueue.Produce produce) {
           produce.reportPending();
         }
       }
@@ -171,11 +169,11 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
       if (partition.partition() < handle.metadata.known(partition.topic()).partitionCount()) {
         queue.serveSoon();
       } else {
-        queue.failQueued(UNKNOWN_TOPIC);
+        queue.failQueued(RecordFailure.UNKNOWN_TOPIC);
       }
     }
     if (!unassigned.isEmpty()) {
-      List<Unassigned> waiting = unassigned;
+      List<UnassignedRecord> waiting = unassigned;
       unassigned = new ArrayList<>(0);
       waiting.forEach(record -> assign(record.topic(), record.key(), record.dueUs()));
     }
@@ -185,11 +183,11 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   public void onScan() {
     queues.values().forEach(PartitionQueue::expire);
     int expired = 0;
-    for (Unassigned record : unassigned) {
+    for (UnassignedRecord record : unassigned) {
       if (record.dueUs() + config.messageTimeoutUs > handle.nowUs()) {
         break;
       }
-      fail(alone(record.topic(), record.dueUs()), MESSAGE_TIMED_OUT);
+      fail(record, RecordFailure.DELIVERY_TIMEOUT);
       expired++;
     }
     unassigned.subList(0, expired).clear();
@@ -208,7 +206,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     release(batch.size());
   }
 
-  void fail(RecordBatch batch, String reason) {
+  void fail(RecordBatch batch, RecordFailure reason) {
     handle.probe().failed(batch, reason);
     release(batch.size());
   }
@@ -234,8 +232,8 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   private void assign(Topic topic, int key, long dueUs) {
     KnownTopic known = handle.metadata.known(topic);
     switch (known.state()) {
-      case UNKNOWN -> unassigned.add(new Unassigned(topic, key, dueUs));
-      case ABSENT -> fail(alone(topic, dueUs), UNKNOWN_TOPIC);
+      case UNKNOWN -> unassigned.add(new UnassignedRecord(topic, key, dueUs));
+      case ABSENT -> fail(new UnassignedRecord(topic, key, dueUs), RecordFailure.UNKNOWN_TOPIC);
       case EXISTS ->
           queues
               .computeIfAbsent(
@@ -245,8 +243,9 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     }
   }
 
-  private RecordBatch alone(Topic topic, long dueUs) {
-    return new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, config.recordBytes);
+  private void fail(UnassignedRecord record, RecordFailure reason) {
+    record.fail(handle.context, reason);
+    release(1);
   }
 
   private void release(int records) {

@@ -4,7 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import metasim.core.client.EpochCheck;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -105,10 +106,10 @@ final class Metadata {
             .allMatch(topic -> handle.nowUs() < known(topic).cachedUntilUs());
   }
 
-  void refreshSubscription(String reason, Runnable onAnswer) {
+  void refreshSubscription(Runnable onAnswer) {
     boolean lacksTopic = named().stream().anyMatch(known -> known.absenceTrigger().isProvoked());
     handle.refresher.send(
-        subscription(lacksTopic ? Trigger.MISSING : Trigger.START, reason), onAnswer);
+        subscription(lacksTopic ? Trigger.MISSING : Trigger.START, Reason.JOINING), onAnswer);
   }
 
   /** Null while the partition has no leader that the client knows. */
@@ -129,7 +130,7 @@ final class Metadata {
     TopicImage before = known.image();
     known.follow(partition.partition(), hint, handle.brokers.listed());
     if (known.image() != before) {
-      handle.probe().trace("%s: is told that %s leads", partition, hint.leader());
+      handle.context.emit(() -> new ClientEvent.LeaderHintFollowed(partition, hint.leader().id()));
     }
     // The broker's thread marks the topic, and the main thread follows the hint and clears the
     // mark. If the main thread comes first, the mark stays. A hint that is no news is part of a
@@ -148,16 +149,14 @@ final class Metadata {
         wanted.add(known);
       }
     }
-    if (!wanted.isEmpty()) {
-      Refresh refresh = new Refresh(wanted, wanted.get(0).absenceTrigger(), "a connection is up");
-      handle.refresher.send(link, refresh, () -> {});
-    } else if (named().isEmpty()) {
-      Refresh brokersOnly = new Refresh(List.of(), Trigger.START, "a connection is up");
-      handle.refresher.send(link, brokersOnly, () -> {});
+    // With no topic to name, it still asks for the list of brokers.
+    if (!wanted.isEmpty() || named().isEmpty()) {
+      Trigger trigger = wanted.isEmpty() ? Trigger.START : wanted.get(0).absenceTrigger();
+      handle.refresher.send(link, new Refresh(wanted, trigger, Reason.CONNECTION_UP), () -> {});
     }
   }
 
-  void refreshAll(Trigger trigger, String reason) {
+  void refreshAll(Trigger trigger, Reason reason) {
     if (!named().isEmpty()) {
       handle.refresher.send(new Refresh(named(), trigger, reason));
     }
@@ -187,13 +186,13 @@ final class Metadata {
   private @Nullable Refresh needOf(KnownTopic known) {
     List<KnownTopic> topic = List.of(known);
     if (known.state() != KnownTopic.State.EXISTS) {
-      return new Refresh(topic, known.absenceTrigger(), "the 1 s scan finds a topic not cached");
+      return new Refresh(topic, known.absenceTrigger(), Reason.SCAN_FINDS_NO_TOPIC);
     }
     if (known.anyLeader(leader -> handle.brokers.listed().find(leader) == null)) {
-      return new Refresh(topic, Trigger.MISSING, "the 1 s scan finds a partition with no leader");
+      return new Refresh(topic, Trigger.MISSING, Reason.SCAN_FINDS_NO_LEADER);
     }
     if (known.anyLeader(handle.brokers::isDialling)) {
-      return new Refresh(topic, Trigger.DISCONNECT, "the 1 s scan finds a leader not connected");
+      return new Refresh(topic, Trigger.DISCONNECT, Reason.SCAN_FINDS_LEADER_DOWN);
     }
     return null;
   }
@@ -210,19 +209,18 @@ final class Metadata {
     KnownTopic first = wanted.get(0);
     handle.refresher.send(
         first.isLeaderUnavailable()
-            ? new Refresh(wanted, Trigger.ERROR, "fast leader query after an error")
-            : new Refresh(wanted, first.absenceTrigger(), "fast leader query for a new topic"));
+            ? new Refresh(wanted, Trigger.ERROR, Reason.LEADER_ERROR)
+            : new Refresh(wanted, first.absenceTrigger(), Reason.NEW_TOPIC));
     return true;
   }
 
   private void refreshPeriodically() {
     periodic.setAfter(handle.config.refreshIntervalUs);
     handle.refresher.send(
-        subscription(Trigger.MAX_AGE, "topic.metadata.refresh.interval.ms has passed"),
-        handle.owner::onRegularRefresh);
+        subscription(Trigger.MAX_AGE, Reason.INTERVAL_PASSED), handle.owner::onRegularRefresh);
   }
 
-  private Refresh subscription(Trigger trigger, String reason) {
+  private Refresh subscription(Trigger trigger, Reason reason) {
     return new Refresh(List.copyOf(topics.values()), handle.config.hasPattern, trigger, reason);
   }
 
@@ -240,7 +238,7 @@ final class Metadata {
       allTopicsCachedUntilUs = handle.nowUs() + handle.config.cacheLifetimeUs;
     }
     boolean changed = before != after;
-    List<String> news = new ArrayList<>(0);
+
     for (KnownTopic known : refresh.topics()) {
       TopicImage old = known.image();
       TopicImage answer = response.image().topic(known.topic());
@@ -248,17 +246,7 @@ final class Metadata {
         continue;
       }
       changed |= update(known, response, before);
-      if (handle.probe().isTraced()) {
-        news.add(
-            answer == null
-                ? known.topic() + " is " + response.missingTopicError()
-                : EpochCheck.describe(old, known.image()));
-      }
-    }
-    if (handle.probe().isTraced()) {
-      news.removeIf(String::isEmpty);
-      String text = news.isEmpty() ? "nothing new" : String.join("; ", news);
-      handle.probe().trace("%s answers: %s", link, text);
+      link.reportAnswer(response, known.topic(), old, known.image());
     }
     handle.brokers.replace(after);
     if (changed) {

@@ -2,13 +2,14 @@ package metasim.core.client.librdkafka;
 
 import java.util.ArrayList;
 import java.util.List;
-import metasim.core.client.Channel;
-import metasim.core.event.ClientProbe;
+import metasim.core.client.Call;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
-import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
@@ -98,7 +99,7 @@ final class PartitionQueue implements Runnable {
 
   void expire() {
     while (queued > 0 && deadlineUs() <= producer.handle.nowUs()) {
-      producer.fail(take(1).get(0), LibrdkafkaProducer.MESSAGE_TIMED_OUT);
+      producer.fail(take(1).get(0), RecordFailure.DELIVERY_TIMEOUT);
       wakeUp.setAfter(0);
     }
     if (queued > 0) {
@@ -106,7 +107,7 @@ final class PartitionQueue implements Runnable {
     }
   }
 
-  void failQueued(String reason) {
+  void failQueued(RecordFailure reason) {
     take(runs.size()).forEach(run -> producer.fail(run, reason));
     wakeUp.setAfter(0);
   }
@@ -200,7 +201,7 @@ final class PartitionQueue implements Runnable {
   }
 
   /** One Produce request. */
-  final class Produce extends Exchange {
+  final class Produce extends Call {
     private final BrokerLink leader;
     private final List<Run> sent;
     private final int records;
@@ -225,7 +226,7 @@ final class PartitionQueue implements Runnable {
     }
 
     @Override
-    void answered(Response response) {
+    protected void onResponse(Response response) {
       PartitionError refusal = ((ProduceResponse) response).refusalOf(partition);
       if (refusal == null) {
         producer.refusals.served(partition);
@@ -233,48 +234,44 @@ final class PartitionQueue implements Runnable {
         carryOn();
         return;
       }
-      producer.refusals.refused(Api.PRODUCE, partition, refusal.error());
+      producer.refusals.failed(leader, Api.PRODUCE, partition, refusal.error());
       // A wrong leader costs no retry, so the backoff does not grow and only the timeout ends it.
       boolean wrongLeader = refusal.error().isInvalidMetadata();
-      retry(refusal.error(), !wrongLeader);
+      retry(!wrongLeader);
       if (wrongLeader) {
         producer.handle.metadata.onLeaderError(partition, refusal.hint());
       }
     }
 
     @Override
-    void failed(Channel.DisconnectReason loss) {
-      producer.handle.probe().error(Api.PRODUCE, errorOf(loss));
-      retry(errorOf(loss), !leader.isRetired());
-      if (loss != Channel.DisconnectReason.REQUEST_TIMEOUT) {
+    protected void onFailure(DisconnectReason loss) {
+      producer.refusals.failed(leader, Api.PRODUCE, partition, loss.error());
+      retry(!leader.isRetired());
+      if (loss != DisconnectReason.REQUEST_TIMEOUT) {
         producer.handle.metadata.onLeaderError(partition, null);
       }
     }
 
-    private void retry(ErrorCode error, boolean counts) {
+    private void retry(boolean counts) {
       Handle handle = producer.handle;
       inFlight -= records;
       draining = true;
       long waitUs =
           handle.config.drawRetryBackoffUs(
               sent.get(0).retries + (counts ? 1 : 0), handle.context.jitter());
-      int retried = 0;
+
       for (Run run : sent) {
         if (counts && run.retries >= producer.config.retriesMax) {
-          producer.fail(run, error + ", with no retry left");
+          producer.fail(run, RecordFailure.NO_RETRY_LEFT);
         } else {
           run.retries += counts ? 1 : 0;
           run.backoffUntilUs = handle.nowUs() + waitUs;
-          retried += run.size();
+          handle.context.emit(() -> new ClientEvent.Retrying(partition, run.size(), run.retries));
           putBack(run);
         }
       }
-      if (retried > 0 && handle.probe().isTraced()) {
-        handle
-            .probe()
-            .trace(
-                "%s: %s from %s; retries %d record(s) in %s",
-                partition, error, leader, retried, ClientProbe.time(waitUs));
+      if (queued > 0) {
+        handle.context.emit(() -> new ClientEvent.PartitionPaused(partition, waitUs));
       }
       expire();
       carryOn();

@@ -1,5 +1,6 @@
 package metasim.core.client.librdkafka;
 
+import metasim.core.client.Call;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Handshake;
 
@@ -23,14 +24,11 @@ final class ProducerId {
       return;
     }
     link.transmit(
-        Exchange.of(
+        Call.of(
             Handshake.INIT_PRODUCER_ID,
             handle.config.socketTimeoutUs,
             Handshake.class,
-            answer -> {
-              handle.probe().trace("%s gives it a producer id", link);
-              onAcquired.run();
-            },
+            answer -> onAcquired.run(),
             loss -> acquire(handle, onAcquired)));
   }
 }

@@ -1,6 +1,7 @@
 package metasim.core.client.librdkafka;
 
 import java.util.List;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.protocol.MetadataRequest;
 
@@ -11,8 +12,8 @@ import metasim.core.protocol.MetadataRequest;
  * @param ofAllTopics whether it asks for every topic in the cluster, as for a pattern
  * @param reason for the trace
  */
-record Refresh(List<KnownTopic> topics, boolean ofAllTopics, Trigger trigger, String reason) {
-  Refresh(List<KnownTopic> topics, Trigger trigger, String reason) {
+record Refresh(List<KnownTopic> topics, boolean ofAllTopics, Trigger trigger, Reason reason) {
+  Refresh(List<KnownTopic> topics, Trigger trigger, Reason reason) {
     this(topics, false, trigger, reason);
   }
 

@@ -1,7 +1,10 @@
 package metasim.core.client.librdkafka;
 
+import metasim.core.client.Call;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
+import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
 
 /** Sends refreshes, tries them again, and goes back to bootstrapping if none is answered. */
@@ -14,10 +17,7 @@ final class Refresher {
   Refresher(Handle handle) {
     this.handle = handle;
     rebootstrap =
-        handle
-            .context
-            .clock()
-            .timer(() -> handle.brokers.rebootstrap("no refresh was answered in time"));
+        handle.context.clock().timer(() -> handle.brokers.rebootstrap(Reason.NO_REFRESH_IN_TIME));
     restartRebootstrapTimer();
   }
 
@@ -40,11 +40,11 @@ final class Refresher {
 
   /** One try, on a link that is up. */
   void sendOnce(BrokerLink link, Refresh refresh, Runnable onAnswer, Runnable onFailure) {
-    handle.probe().metadataRequest(refresh.trigger());
-    handle.probe().trace("asks %s for metadata: %s", link, refresh.reason());
+    MetadataRequest request = refresh.request(handle.config.allowAutoCreation);
+    link.reportRefresh(request, refresh.trigger(), refresh.reason());
     link.transmit(
-        Exchange.of(
-            refresh.request(handle.config.allowAutoCreation),
+        Call.of(
+            request,
             handle.config.socketTimeoutUs,
             MetadataResponse.class,
             response -> {
@@ -75,7 +75,7 @@ final class Refresher {
                     refresh.topics(),
                     refresh.ofAllTopics(),
                     Trigger.DISCONNECT,
-                    "the last try failed");
+                    Reason.REQUEST_FAILED);
             long waitUs = handle.config.drawRetryBackoffUs(retries + 1, handle.context.jitter());
             handle
                 .context

@@ -7,9 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.client.Call;
-import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.client.PartitionErrorLog;
+import metasim.core.client.UnassignedRecord;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
@@ -37,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class ConnectionClient {
-  private record Unplaced(Topic topic, int key, long dueUs) {}
 
   /** One partition's records, of which only the oldest is sent at a time. */
   private static final class Held {
@@ -64,7 +65,7 @@ final class ConnectionClient {
   private final List<Held> held = new ArrayList<>();
 
   /** Records for topics whose partitions the lane does not know. */
-  private List<Unplaced> unplaced = new ArrayList<>();
+  private List<UnassignedRecord> unplaced = new ArrayList<>();
 
   private boolean closing;
 
@@ -99,7 +100,7 @@ final class ConnectionClient {
     expiry.setNoLaterThan(Math.max(context.nowUs(), dueUs + config.deliveryTimeoutUs()));
     TopicImage image = routes.topic(topic);
     if (image == null) {
-      unplaced.add(new Unplaced(topic, key, dueUs));
+      unplaced.add(new UnassignedRecord(topic, key, dueUs));
       routes.provoke(Trigger.MISSING);
       return;
     }
@@ -126,7 +127,7 @@ final class ConnectionClient {
     if (unplaced.isEmpty()) {
       return;
     }
-    List<Unplaced> waiting = unplaced;
+    List<UnassignedRecord> waiting = unplaced;
     unplaced = new ArrayList<>();
     waiting.forEach(record -> add(record.topic(), record.key(), record.dueUs()));
   }
@@ -162,7 +163,8 @@ final class ConnectionClient {
   private Socket socketTo(BrokerInfo broker) {
     Socket socket = sockets.get(broker.address());
     if (socket == null) {
-      socket = new Socket(context, config, broker);
+      socket = new Socket(context, config, () -> {});
+      socket.redirect(broker.id(), broker.address());
       sockets.put(broker.address(), socket);
     }
     return socket;
@@ -170,22 +172,18 @@ final class ConnectionClient {
 
   private void expire() {
     long oldestUs = context.nowUs() - config.deliveryTimeoutUs();
-    List<RecordBatch> expired = new ArrayList<>();
+
     for (Held queue : held) {
       while (!queue.records.isEmpty() && queue.records.element().dueUs(0) <= oldestUs) {
-        expired.add(queue.records.remove());
+        context.probe().failed(queue.records.remove(), RecordFailure.DELIVERY_TIMEOUT);
       }
     }
     held.removeIf(queue -> queue.records.isEmpty());
     unplaced.stream()
         .filter(record -> record.dueUs() <= oldestUs)
-        .forEach(
-            record ->
-                expired.add(
-                    new RecordBatch(
-                        TopicPartition.unpartitioned(record.topic()), record.dueUs(), 0)));
+        .forEach(record -> record.fail(context, RecordFailure.DELIVERY_TIMEOUT));
     unplaced.removeIf(record -> record.dueUs() <= oldestUs);
-    expired.forEach(batch -> context.probe().failed(batch, "delivery.timeout.ms has passed"));
+
     held.forEach(
         queue ->
             expiry.setNoLaterThan(queue.records.element().dueUs(0) + config.deliveryTimeoutUs()));
@@ -195,7 +193,7 @@ final class ConnectionClient {
 
   private void closeIfDone() {
     if (isClosed()) {
-      sockets.values().forEach(socket -> socket.disconnect(Channel.DisconnectReason.CLOSED));
+      sockets.values().forEach(socket -> socket.disconnect(DisconnectReason.CLOSED));
       routes.close();
     }
   }
@@ -255,20 +253,17 @@ final class ConnectionClient {
     }
 
     @Override
-    protected void onFailure(Channel.DisconnectReason loss) {
+    protected void onFailure(DisconnectReason loss) {
       queues.forEach(queue -> queue.inFlight = false);
-      if (loss != Channel.DisconnectReason.CLOSED) {
+      if (loss != DisconnectReason.CLOSED) {
         context.probe().error(request().api(), ErrorCode.NETWORK_EXCEPTION);
-        context.probe().trace("%s: %s", leader, loss);
+
         routes.provoke(Trigger.DISCONNECT);
       }
     }
 
     private void refused(PartitionError refusal, boolean refreshing) {
-      refusals.refused(request().api(), refusal.partition(), refusal.error());
-      if (context.probe().isTraced()) {
-        context.probe().trace("%s: %s answers %s", refusal.partition(), leader, refusal.error());
-      }
+      refusals.failed(socketTo(leader), request().api(), refusal.partition(), refusal.error());
       if (refusal.error().isInvalidMetadata() && !config.followsMetadataVersion()) {
         routes.provoke(Trigger.ERROR);
       } else if (!refreshing) {

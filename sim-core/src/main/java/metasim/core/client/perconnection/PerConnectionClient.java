@@ -35,7 +35,7 @@ public final class PerConnectionClient implements Producer {
 
   @Override
   public void startWarm(ClusterImage image) {
-    RandomStream phases = context.world().random(context.endpoint().name(), "refresh phase");
+    RandomStream phases = context.random("refresh phase");
     lanes.forEach(lane -> lane.startWarm(image, phases.nextDouble()));
   }
 

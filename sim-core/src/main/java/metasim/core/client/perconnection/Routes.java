@@ -3,10 +3,10 @@ package metasim.core.client.perconnection;
 import java.util.HashMap;
 import java.util.Map;
 import metasim.core.client.Call;
-import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
 import metasim.core.client.EpochCheck;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
@@ -18,7 +18,6 @@ import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.MetadataResponse;
-import metasim.core.protocol.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +50,7 @@ final class Routes {
 
   /** The last refresh lies {@code phase} of the max age in the past. */
   void startWarm(ClusterImage image, double phase) {
-    takeIn(image);
+    takeIn(image, null);
     nextRefresh.setAfter((long) ((1 - phase) * config.maxAgeUs()));
   }
 
@@ -61,7 +60,7 @@ final class Routes {
   }
 
   void close() {
-    socket.disconnect(Channel.DisconnectReason.CLOSED);
+    socket.disconnect(DisconnectReason.CLOSED);
     nextRefresh.cancel();
   }
 
@@ -83,13 +82,7 @@ final class Routes {
     }
     trigger = reason;
     long backoffUs = config.reconnectBackoff().drawUs(failures, context.jitter());
-    if (context.probe().isTraced()) {
-      context
-          .probe()
-          .trace(
-              "a connection cannot route its records (%s); it backs off for %s",
-              reason.label(), ClientProbe.time(backoffUs));
-    }
+    context.emit(() -> new ClientEvent.RefreshDelayed(reason, backoffUs));
     nextRefresh.setAfter(backoffUs);
   }
 
@@ -115,46 +108,42 @@ final class Routes {
 
   private void ask(int brokerId, @Nullable Address address) {
     asking = true;
-    if (context.probe().isTraced()) {
-      context
-          .probe()
-          .trace("connects to broker-%s to ask for metadata (%s)", brokerId, trigger.label());
-    }
     nextRefresh.cancel();
+    socket.redirect(brokerId, address);
     socket.submit(
-        brokerId,
-        address,
-        new Call(request, config.requestTimeoutUs()) {
+        Call.of(
+            request,
+            config.requestTimeoutUs(),
+            MetadataResponse.class,
+            this::answered,
+            this::failed));
+  }
 
-          @Override
-          protected void onResponse(Response response) {
-            finishRefresh();
-            takeIn(((MetadataResponse) response).image());
-            nextRefresh.setAfter(config.maxAgeUs());
-            onRefreshed.run();
-          }
+  private void answered(MetadataResponse response) {
+    takeIn(response.image(), response);
+    finishRefresh();
+    nextRefresh.setAfter(config.maxAgeUs());
+    onRefreshed.run();
+  }
 
-          @Override
-          protected void onFailure(Channel.DisconnectReason loss) {
-            finishRefresh();
-            provoke(Trigger.DISCONNECT);
-            failures++;
-          }
-        });
+  private void failed(DisconnectReason reason) {
+    finishRefresh();
+    provoke(Trigger.DISCONNECT);
+    failures++;
   }
 
   private void connected() {
     failures = 0;
-    context.probe().metadataRequest(trigger);
+    socket.reportRefresh(request, trigger, null);
   }
 
   private void finishRefresh() {
     asking = false;
     trigger = Trigger.MAX_AGE;
-    socket.disconnect(Channel.DisconnectReason.CLOSED);
+    socket.disconnect(DisconnectReason.CLOSED);
   }
 
-  private void takeIn(ClusterImage image) {
+  private void takeIn(ClusterImage image, @Nullable MetadataResponse response) {
     brokers = image.brokers().size() > 0 ? image.brokers() : brokers;
     if (image.version() <= version && topics.size() == context.topics().size()) {
       // The epoch check would keep everything, and most answers in a storm end here.
@@ -164,17 +153,10 @@ final class Routes {
     for (Topic topic : context.topics()) {
       TopicImage answer = image.topic(topic);
       TopicImage before = topics.get(topic);
-      if (answer == null) {
-        topics.remove(topic);
-        continue;
-      }
-      topics.put(topic, EpochCheck.merge(before, answer));
-      String changes =
-          before != null && context.probe().isTraced()
-              ? EpochCheck.describe(before, topics.get(topic))
-              : "";
-      if (!changes.isEmpty()) {
-        context.probe().trace("that connection now believes: %s", changes);
+      TopicImage after = answer == null ? null : EpochCheck.merge(before, answer);
+      topics.compute(topic, (key, old) -> after);
+      if (response != null) {
+        socket.reportAnswer(response, topic, before, after);
       }
     }
   }

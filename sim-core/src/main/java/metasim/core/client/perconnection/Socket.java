@@ -5,15 +5,14 @@ import java.util.Deque;
 import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
+import metasim.core.event.DisconnectReason;
 import metasim.core.kernel.Timer;
-import metasim.core.metadata.Address;
-import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.protocol.ResponseHeader;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A channel that connects when it is given a call, and closes when a connect or an answer is late.
+ * It leads nowhere until {@link #redirect} is called.
  */
 final class Socket extends Channel {
   private final ClientContext context;
@@ -23,24 +22,12 @@ final class Socket extends Channel {
   private final Deque<Call> unsent = new ArrayDeque<>(1);
   private long brokerVersion;
 
-  /** One that always leads to this broker. */
-  Socket(ClientContext context, ConnectionConfig config, BrokerInfo broker) {
-    this(context, config, () -> {});
-    redirect(broker.id(), broker.address());
-  }
-
-  /** One that is told where to go with each call. */
   Socket(ClientContext context, ConnectionConfig config, Runnable onOpened) {
     super(PartitionState.NO_LEADER, null);
     this.onOpened = onOpened;
     this.context = context;
     this.config = config;
     timeout = context.clock().timer(this::closeIfOverdue);
-  }
-
-  void submit(int brokerId, @Nullable Address address, Call call) {
-    redirect(brokerId, address);
-    submit(call);
   }
 
   void submit(Call call) {
@@ -79,7 +66,7 @@ final class Socket extends Channel {
   protected void onDisconnected(DisconnectReason loss, State before) {
     timeout.cancel();
     for (int left = unsent.size(); left > 0; left--) {
-      failUnsent(unsent.remove(), loss);
+      unsent.remove().fail(loss);
     }
   }
 

@@ -2,8 +2,10 @@ package metasim.core.client.sarama;
 
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
+import metasim.core.metadata.TopicPartition;
 
 /**
  * The circuit breaker around each topic's and each partition's lookups. Three failures, each within
@@ -17,9 +19,10 @@ final class Breaker {
   private long lastFailureUs = Micros.LONG_AGO;
 
   /** Runs the lookup and notes how it ends, unless the breaker is open. */
-  void guard(ClientContext context, Object subject, Consumer<Outcome> lookup, Outcome then) {
+  void guard(
+      ClientContext context, TopicPartition subject, Consumer<Outcome> lookup, Outcome then) {
     if (isOpen(context.nowUs())) {
-      then.accept("the circuit breaker is open");
+      then.accept(RecordFailure.BREAKER_OPEN);
       return;
     }
     lookup.accept(
@@ -47,14 +50,12 @@ final class Breaker {
     }
   }
 
-  private void failed(ClientContext context, Object subject) {
+  private void failed(ClientContext context, TopicPartition subject) {
     boolean forgotten = !isTripped() && context.nowUs() > lastFailureUs + OPEN_US;
     failures = forgotten ? 1 : failures + 1;
     lastFailureUs = context.nowUs();
     if (isTripped()) {
-      context
-          .probe()
-          .trace("%s: the circuit breaker opens for %s", subject, ClientProbe.time(OPEN_US));
+      context.emit(() -> new ClientEvent.BreakerOpened(subject, OPEN_US));
     }
   }
 }

@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import metasim.core.client.Call;
 import metasim.core.client.Channel;
 import metasim.core.client.ClientContext;
+import metasim.core.event.DisconnectReason;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.metadata.TopicImage;
@@ -98,7 +99,9 @@ final class BrokerLink extends Channel {
       readingSinceUs = context().nowUs();
     }
     heldForAnswer = request instanceof MetadataRequest;
-    send(Call.of(request, brokers.config.readTimeoutUs, type, onResponse, onFailure));
+    send(
+        Call.of(
+            request, brokers.config.readTimeoutUs, type, onResponse, unused -> onFailure.run()));
     brokers.watch(deadlineUs());
   }
 
@@ -127,11 +130,6 @@ final class BrokerLink extends Channel {
   }
 
   @Override
-  protected void onReady() {
-    context().probe().trace("%s: connected", this);
-  }
-
-  @Override
   protected void onHeader(ResponseHeader header) {
     readingSinceUs = context().nowUs();
     heldForAnswer &= inFlight() > 0;
@@ -139,7 +137,7 @@ final class BrokerLink extends Channel {
 
   @Override
   protected void onDisconnected(DisconnectReason loss, State before) {
-    context().probe().trace("%s: %s", this, loss);
+
     broken = before == State.READY && !closing;
     closing = false;
     heldForAnswer = false;
@@ -157,11 +155,6 @@ final class BrokerLink extends Channel {
       waiter.run();
     }
     brokers.watch(deadlineUs());
-  }
-
-  @Override
-  public String toString() {
-    return (address() == null ? "seed broker-" : "broker-") + brokerId();
   }
 
   private void finishClosing() {

@@ -66,11 +66,6 @@ final class BrokerProducer {
     buffer.add(message);
   }
 
-  @Override
-  public String toString() {
-    return link.toString();
-  }
-
   private void flush() {
     if (buffer != null && !writing && flushUs <= parent.context.nowUs()) {
       List<Message> sent = buffer;
@@ -115,7 +110,7 @@ final class BrokerProducer {
   }
 
   private void refuse(PartitionError refusal) {
-    parent.refusals.refused(Api.PRODUCE, refusal.partition(), refusal.error());
+    parent.refusals.failed(link, Api.PRODUCE, refusal.partition(), refusal.error());
     if (parent.config.retriesMax == 0) {
       abandoned = true;
       return;
@@ -128,7 +123,8 @@ final class BrokerProducer {
   }
 
   private void failed(List<Message> sent) {
-    parent.context.probe().error(Api.PRODUCE, ErrorCode.NETWORK_EXCEPTION);
+    // A request that fails counts as one error, and is traced under its first partition.
+    parent.refusals.failed(link, Api.PRODUCE, sent.get(0).partition(), ErrorCode.NETWORK_EXCEPTION);
     failed = true;
     abandoned = true;
     link.close();

@@ -4,10 +4,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import metasim.core.client.ClientContext;
-import metasim.core.client.EpochCheck;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Reason;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The cache of {@code sarama.Client}. Every answer replaces what it held, however old. */
 final class Metadata {
-  private static final String OUT_OF_BROKERS = "no broker is left to ask";
 
   private final ClientContext context;
   private final SaramaConfig config;
@@ -53,7 +52,7 @@ final class Metadata {
   void start(Outcome then) {
     periodic.setAfter(config.refreshIntervalUs);
     if (config.fullMetadata) {
-      refresh(new Refresh(null, Trigger.START, "it starts"), then);
+      refresh(new Refresh(null, Trigger.START, Reason.STARTING), then);
     } else {
       then.accept(null);
     }
@@ -96,8 +95,7 @@ final class Metadata {
   private void refreshPeriodically() {
     periodic.setAfter(config.refreshIntervalUs);
     List<Topic> topics = config.fullMetadata ? null : context.topics();
-    refresh(
-        new Refresh(topics, Trigger.MAX_AGE, "Metadata.RefreshFrequency has passed"), unused -> {});
+    refresh(new Refresh(topics, Trigger.MAX_AGE, Reason.INTERVAL_PASSED), unused -> {});
   }
 
   /** Tries one broker after another, with no pause, until one answers. */
@@ -109,7 +107,7 @@ final class Metadata {
         link -> {
           if (link == null) {
             brokers.reviveSeeds();
-            retry(refresh, retriesLeft, OUT_OF_BROKERS, then);
+            retry(refresh, retriesLeft, RecordFailure.OUT_OF_BROKERS, then);
           } else {
             lastRequestUs = context.nowUs();
             link.whenUnlocked(() -> ask(link, refresh, retriesLeft, then));
@@ -120,7 +118,7 @@ final class Metadata {
   private void ask(BrokerLink link, Refresh refresh, int retriesLeft, Outcome then) {
     Runnable onFailure =
         () -> {
-          context.probe().trace("%s: gave no metadata, so is forgotten", link);
+          context.emit(() -> new ClientEvent.BrokerDropped(link.peer(), Reason.REQUEST_FAILED));
           brokers.deregister(link);
           attempt(refresh, retriesLeft, then);
         };
@@ -129,21 +127,21 @@ final class Metadata {
       return;
     }
     List<Topic> topics = refresh.topics();
-    context.probe().metadataRequest(refresh.trigger());
-    context
-        .probe()
-        .trace(
-            "asks %s for %s: %s", link, topics == null ? "all topics" : topics, refresh.reason());
-    link.write(
+    MetadataRequest request =
         topics == null
             ? MetadataRequest.ALL_TOPICS
-            : new MetadataRequest(topics, config.allowAutoCreation),
+            : new MetadataRequest(topics, config.allowAutoCreation);
+    link.reportRefresh(request, refresh.trigger(), refresh.reason());
+    link.write(
+        request,
         MetadataResponse.class,
         response -> {
           if (response.image().brokers().size() == 0) {
             onFailure.run();
           } else {
-            traceAnswer(link, topics == null ? context.topics() : topics, response);
+            for (Topic topic : topics == null ? context.topics() : topics) {
+              link.reportAnswer(response, topic, cache.get(topic), response.image().topic(topic));
+            }
             apply(refresh, response, retriesLeft, then);
           }
         },
@@ -166,20 +164,21 @@ final class Metadata {
     if (lacksTopic || found.stream().anyMatch(topic -> topic.leaderlessPartitions() > 0)) {
       boolean unknown =
           lacksTopic && response.missingTopicError() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
-      Refresh again = refresh.because(Trigger.MISSING, "a topic or a leader was missing");
-      retry(again, retriesLeft, unknown ? response.missingTopicError().name() : null, then);
+      Refresh again = new Refresh(asked, Trigger.MISSING, Reason.ANSWER_INCOMPLETE);
+      retry(again, retriesLeft, unknown ? RecordFailure.UNKNOWN_TOPIC : null, then);
     } else {
       then.accept(null);
     }
   }
 
   /** It gives up early if another refresh has sent a request while it slept. */
-  private void retry(Refresh refresh, int retriesLeft, @Nullable String failure, Outcome then) {
+  private void retry(
+      Refresh refresh, int retriesLeft, @Nullable RecordFailure failure, Outcome then) {
     if (retriesLeft == 0) {
       then.accept(failure);
       return;
     }
-    context.probe().trace("waits %s to refresh again", ClientProbe.time(config.metadataBackoffUs));
+    context.emit(() -> new ClientEvent.RefreshDelayed(refresh.trigger(), config.metadataBackoffUs));
     context
         .clock()
         .after(
@@ -198,20 +197,5 @@ final class Metadata {
       cache.compute(topic, (key, old) -> image.topic(key));
     }
     brokers.replace(image.brokers());
-  }
-
-  private void traceAnswer(BrokerLink link, List<Topic> topics, MetadataResponse response) {
-    if (context.probe().isTraced()) {
-      String news =
-          topics.stream()
-              .map(
-                  topic ->
-                      response.image().topic(topic) == null
-                          ? topic + " is missing"
-                          : EpochCheck.describe(cache.get(topic), response.image().topic(topic)))
-              .filter(text -> !text.isEmpty())
-              .collect(Collectors.joining("; "));
-      context.probe().trace("%s answers: %s", link, news.isEmpty() ? "nothing new" : news);
-    }
   }
 }

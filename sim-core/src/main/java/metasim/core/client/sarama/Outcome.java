@@ -1,9 +1,10 @@
 package metasim.core.client.sarama;
 
+import metasim.core.event.RecordFailure;
 import org.jspecify.annotations.Nullable;
 
 /** What follows a step that blocks. */
 interface Outcome {
-  /** The failure is worded for a trace; null is success. */
-  void accept(@Nullable String failure);
+  /** Null is success. */
+  void accept(@Nullable RecordFailure failure);
 }

@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Reason;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
@@ -118,19 +120,9 @@ final class PartitionProducer {
     broker = null;
     trigger =
         message.lastError() == ErrorCode.NETWORK_EXCEPTION ? Trigger.DISCONNECT : Trigger.ERROR;
-    if (parent.context.probe().isTraced()) {
-      parent
-          .context
-          .probe()
-          .trace(
-              "%s: %s from %s; retry %d of %d in %s",
-              partition,
-              message.lastError(),
-              left,
-              level,
-              parent.config.retriesMax,
-              ClientProbe.time(parent.config.retryBackoffUs));
-    }
+    parent.context.emit(() -> new ClientEvent.Retrying(partition, 1, level));
+    parent.context.emit(
+        () -> new ClientEvent.PartitionPaused(partition, parent.config.retryBackoffUs));
     sleep(() -> forward(message));
   }
 
@@ -205,14 +197,13 @@ final class PartitionProducer {
         Trigger.MISSING,
         failure ->
             then.accept(
-                failure != null || bindToCachedLeader()
-                    ? failure
-                    : ErrorCode.LEADER_NOT_AVAILABLE.name()));
+                failure != null || bindToCachedLeader() ? failure : RecordFailure.NO_LEADER));
   }
 
   private void refresh(Trigger why, Outcome then) {
-    String reason = parent.context.probe().isTraced() ? partition + " needs a leader" : "";
-    parent.metadata.refresh(new Refresh(List.of(partition.topic()), why, reason), then);
+
+    parent.metadata.refresh(
+        new Refresh(List.of(partition.topic()), why, Reason.NEEDS_LEADER), then);
   }
 
   private boolean bindToCachedLeader() {

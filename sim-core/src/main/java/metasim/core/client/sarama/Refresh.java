@@ -2,6 +2,7 @@ package metasim.core.client.sarama;
 
 import java.util.List;
 import java.util.stream.Stream;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.metadata.Topic;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param topics null asks for all topics in the cluster
  * @param reason for the trace
  */
-record Refresh(@Nullable List<Topic> topics, Trigger trigger, String reason) {
+record Refresh(@Nullable List<Topic> topics, Trigger trigger, Reason reason) {
 
   boolean covers(Refresh other) {
     return topics == null || (other.topics != null && topics.containsAll(other.topics));
@@ -24,9 +25,5 @@ record Refresh(@Nullable List<Topic> topics, Trigger trigger, String reason) {
             ? null
             : Stream.concat(topics.stream(), other.topics.stream()).distinct().toList();
     return new Refresh(both, trigger, reason);
-  }
-
-  Refresh because(Trigger newTrigger, String newReason) {
-    return new Refresh(topics, newTrigger, newReason);
   }
 }

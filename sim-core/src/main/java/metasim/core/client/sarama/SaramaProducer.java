@@ -13,13 +13,14 @@ import metasim.core.client.Idleness;
 import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.Producer;
 import metasim.core.client.Skippable;
+import metasim.core.client.UnassignedRecord;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -31,15 +32,13 @@ public final class SaramaProducer implements Producer, Skippable {
   /** How long the application waits after {@code NewAsyncProducer} has failed. */
   private static final long RESTART_US = Micros.SECOND;
 
-  private record Unassigned(Topic topic, int key, long dueUs) {}
-
   final ClientContext context;
   final SaramaConfig config;
   final Brokers brokers;
   final Metadata metadata;
   final PartitionErrorLog refusals;
   private final Map<Topic, TopicProducer> topics = new HashMap<>(2);
-  private final Deque<Unassigned> input = new ArrayDeque<>(1);
+  private final Deque<UnassignedRecord> input = new ArrayDeque<>(1);
   private final Set<Message> messages = new LinkedHashSet<>(2);
   private @Nullable Message stuck;
   private @Nullable Runnable blockedCaller;
@@ -83,7 +82,7 @@ public final class SaramaProducer implements Producer, Skippable {
             lookingUp = false;
           } else {
             while (!input.isEmpty()) {
-              fail(input.remove(), "the producer could not start: " + failure);
+              fail(input.remove(), RecordFailure.COULD_NOT_START);
             }
             context.clock().after(RESTART_US, this::start);
           }
@@ -93,7 +92,7 @@ public final class SaramaProducer implements Producer, Skippable {
 
   @Override
   public boolean send(Topic topic, int key, long dueUs, Runnable onUnblocked) {
-    input.add(new Unassigned(topic, key, dueUs));
+    input.add(new UnassignedRecord(topic, key, dueUs));
     dispatch();
     blockedCaller = input.size() > config.channelSize ? onUnblocked : null;
     return blockedCaller == null;
@@ -150,7 +149,7 @@ public final class SaramaProducer implements Producer, Skippable {
   void dispatch() {
     while (!lookingUp && (stuck == null || producerOf(stuck.partition().topic()).offer(stuck))) {
       stuck = null;
-      Unassigned record = input.peek();
+      UnassignedRecord record = input.peek();
       if (record == null) {
         break;
       }
@@ -170,7 +169,7 @@ public final class SaramaProducer implements Producer, Skippable {
 
   void retry(Message message, ErrorCode error) {
     if (message.retries() >= config.retriesMax) {
-      fail(message, error + ", with no retry left");
+      fail(message, RecordFailure.NO_RETRY_LEFT);
     } else {
       message.countRetry(error);
       producerOf(message.partition().topic()).producerOf(message.partition()).add(message);
@@ -182,12 +181,12 @@ public final class SaramaProducer implements Producer, Skippable {
     release(message);
   }
 
-  void fail(Message message, String reason) {
+  void fail(Message message, RecordFailure reason) {
     context.probe().failed(message, reason);
     release(message);
   }
 
-  private void afterLookUp(@Nullable String failure) {
+  private void afterLookUp(@Nullable RecordFailure failure) {
     if (failure == null) {
       assign(input.remove());
     } else {
@@ -204,15 +203,14 @@ public final class SaramaProducer implements Producer, Skippable {
             });
   }
 
-  private void assign(Unassigned record) {
+  private void assign(UnassignedRecord record) {
     TopicPartition partition = producerOf(record.topic()).partition(record.key());
     stuck = new Message(partition, record.dueUs(), config.recordBytes);
     messages.add(stuck);
   }
 
-  private void fail(Unassigned record, String reason) {
-    TopicPartition nowhere = TopicPartition.unpartitioned(record.topic());
-    context.probe().failed(new RecordBatch(nowhere, record.dueUs(), config.recordBytes), reason);
+  private void fail(UnassignedRecord record, RecordFailure reason) {
+    record.fail(context, reason);
     closeIfDrained();
   }
 

@@ -6,11 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.client.Producer;
+import metasim.core.event.Reason;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.protocol.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one topic's records their partitions, with the default hash partitioner. */
@@ -65,20 +66,17 @@ final class TopicProducer {
     everLookedUp = true;
     breaker.guard(
         parent.context,
-        topic,
+        TopicPartition.unpartitioned(topic),
         outcome -> {
           if (choices(key) > 0) {
             outcome.accept(null);
           } else {
             parent.metadata.refresh(
-                new Refresh(List.of(topic), trigger, "a record needs a partition"), outcome);
+                new Refresh(List.of(topic), trigger, Reason.NEEDS_PARTITION), outcome);
           }
         },
         failure ->
-            then.accept(
-                failure != null || choices(key) > 0
-                    ? failure
-                    : ErrorCode.LEADER_NOT_AVAILABLE.name()));
+            then.accept(failure != null || choices(key) > 0 ? failure : RecordFailure.NO_LEADER));
   }
 
   /** A key goes to any partition; a record without one, to a random partition that has a leader. */

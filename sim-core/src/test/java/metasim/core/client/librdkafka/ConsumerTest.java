@@ -4,18 +4,25 @@ import static metasim.core.TestFleet.consumers;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
 import static metasim.core.TestScenario.gaps;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.Assigned;
+import metasim.core.event.ClientEvent.AttemptFailed;
+import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.RejoinNeeded;
+import metasim.core.event.ClientEvent.RequestSent;
+import metasim.core.event.Reason;
+import metasim.core.protocol.Api;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
-import metasim.core.result.RunResult;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.NetworkAction;
@@ -28,12 +35,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against figures derived by hand from librdkafka's source. */
-class ConsumerTest {
+class ConsumerTest extends SeededTest {
   private static final String CLIENT = "librdkafka-2.14";
 
   @Test
   void settledGroupReadsAtOnceAndOpensNothing() {
-    Figures group = caughtUp(reading(consumers(CLIENT).count(2)).lasting(8).run(1));
+    Figures group = caughtUp(reading(consumers(CLIENT).count(2)).lasting(8).trace(seed));
     assertThat(group.get(Metric.MAX_LATENCY_MS)).isLessThan(50);
     assertThat(group.get(Metric.CONNECTION_ATTEMPTS)).isZero();
     assertThat(group.get(Metric.REBALANCES)).isZero();
@@ -41,100 +48,111 @@ class ConsumerTest {
 
   @Test
   void leaderChangeIsValidatedAndCausesNoRebalance() {
-    RunResult result =
+    TracedRun result =
         reading(consumers(CLIENT).count(2))
             .at(1, new AdminAction.MoveLeaders(List.of(TestScenario.TOPIC)))
             .lasting(6)
-            .run(1);
+            .trace(seed);
     assertThat(caughtUp(result).get(Metric.REBALANCES)).isZero();
-    assertThat(timesOf(result, "to validate its position")).hasSizeGreaterThanOrEqualTo(3);
+    assertThat(
+            result.times(RequestSent.class, e -> e.request().api() == Api.OFFSET_FOR_LEADER_EPOCH))
+        .hasSizeGreaterThanOrEqualTo(3);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void crashIsFoundByTheScanAndCausesNoRebalance(int coordinator) {
-    RunResult result =
+    TracedRun result =
         reading(consumers(CLIENT).coordinator(coordinator))
             .at(1, new NodeAction.Crash(broker(2)))
             .lasting(16)
-            .run(1);
+            .trace(seed);
     assertThat(caughtUp(result).get(Metric.REBALANCES)).isZero();
-    assertThat(timesOf(result, "finds a leader not connected")).hasSizeBetween(6, 10);
-    assertThat(timesOf(result, "for its coordinator").size() >= 6).isEqualTo(coordinator == 2);
+    assertThat(
+            result.times(MetadataRequested.class, e -> e.reason() == Reason.SCAN_FINDS_LEADER_DOWN))
+        .hasSizeBetween(6, 10);
+    assertThat(
+            result.times(RequestSent.class, e -> e.request().api() == Api.FIND_COORDINATOR).size()
+                >= 6)
+        .isEqualTo(coordinator == 2);
   }
 
   @Test
   void refusedPartitionIsLeftOutForTheFetchBackoff() {
     // It has read nothing, so it has no epoch to validate and fetches from the lagging leader.
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .assignment(List.of(List.of(1, 2)))
             .with(consumers(CLIENT).startingAt(0).set("fetch.error.backoff.ms", 1_500))
             .at(5, new NodeAction.StickApply(broker(2), null))
             .at(5, new AdminAction.MoveLeaders(List.of(TestScenario.TOPIC)))
             .lasting(12)
-            .run(1);
-    assertThat(gaps(timesOf(result, "from broker-2; pauses it")))
+            .trace(seed);
+    assertThat(
+            gaps(
+                result.times(
+                    AttemptFailed.class, e -> e.api() == Api.FETCH && e.peer().brokerId() == 2)))
         .hasSizeGreaterThan(2)
         .allSatisfy(gap -> assertThat(gap).isCloseTo(1.5, within(0.02)));
   }
 
   @Test
   void laggingLeaderSetsOffALoopOfValidationsAndRefreshes() {
-    RunResult result =
+    TracedRun result =
         reading(consumers(CLIENT))
             .assignment(List.of(List.of(1, 2)))
             .at(1, new NodeAction.StickApply(broker(2), Duration.ofSeconds(1)))
             .at(1, new AdminAction.MoveLeaders(List.of(TestScenario.TOPIC)))
             .lasting(6)
-            .run(1);
+            .trace(seed);
     assertThat(caughtUp(result).get(Metric.PEAK_QPS)).isGreaterThan(100);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {2, 4})
   void memberThatLeavesOrJoinsCausesExactlyOneRebalance(int count) {
-    RunResult result =
+    TracedRun result =
         reading(consumers(CLIENT).count(3))
             .at(1, new FleetAction.Scale("app", count, Duration.ZERO))
             .lasting(8)
-            .run(1);
+            .trace(seed);
     assertThat(caughtUp(result).get(Metric.REBALANCES)).isEqualTo(1);
-    assertThat(timesOf(result, "it assigns the group's partitions")).hasSize(1);
+    assertThat(result.times(MetadataRequested.class, e -> e.reason() == Reason.ASSIGNING))
+        .hasSize(1);
   }
 
   @ParameterizedTest
   @CsvSource({"latest, false", "beginning, true"})
   void newGroupReadsWhatCameBeforeItOnlyIfItResetsToTheStart(String reset, boolean delayed) {
     TestFleet fleet = consumers(CLIENT).startingAt(2).set("auto.offset.reset", reset);
-    Figures group = reading(fleet).lasting(8).run(1).fleets().get("app");
+    Figures group = reading(fleet).lasting(8).trace(seed).fleets().get("app");
     assertThat(group.get(Metric.RECORDS)).isPositive();
     assertThat(group.get(Metric.DELAYED_RECORDS) > 0).isEqualTo(delayed);
   }
 
   @Test
   void everyMemberThatFindsMorePartitionsRejoins() {
-    RunResult result =
+    TracedRun result =
         reading(consumers(CLIENT).count(2).set("topic.metadata.refresh.interval.ms", 4_000))
             .at(1, new AdminAction.AddPartitions(TestScenario.TOPIC, 8))
             .lasting(14)
-            .run(1);
-    assertThat(timesOf(result, "has 4 partition(s)")).isNotEmpty();
+            .trace(seed);
+    assertThat(result.times(Assigned.class, e -> e.partitions().size() == 4)).isNotEmpty();
     assertThat(result.fleets().get("app").get(Metric.REBALANCES)).isBetween(1.0, 2.0);
   }
 
   @Test
   void memberCutOffGivesItsPartitionsUpAtItsOwnSessionTimeout() {
     List<Target> app = List.of(new Target.Fleet("app"));
-    RunResult result =
+    TracedRun result =
         reading(
                 consumers(CLIENT)
                     .set("session.timeout.ms", 6_000)
                     .set("heartbeat.interval.ms", 1_000))
             .at(1, new NetworkAction.Partition(app, List.of(), Duration.ofSeconds(10)))
             .lasting(30)
-            .run(1);
-    assertThat(timesOf(result, "within session.timeout.ms"))
+            .trace(seed);
+    assertThat(result.times(RejoinNeeded.class, e -> e.reason() == Reason.SESSION_TIMEOUT))
         .singleElement()
         .satisfies(time -> assertThat(time).isBetween(6.0, 7.1));
     assertThat(caughtUp(result).get(Metric.REBALANCES)).isPositive();
@@ -143,16 +161,16 @@ class ConsumerTest {
   @Test
   void groupWithoutItsTopicAsksEverySecondUntilItIsThere() {
     TestScenario scenario = new TestScenario();
-    RunResult result =
+    TracedRun result =
         scenario
             .with(consumers(CLIENT).topic("invoices").startingAt(0))
             .at(4.5, new AdminAction.CreateTopic(scenario.topic("invoices", List.of(List.of(1)))))
             .lasting(10)
-            .run(1);
-    assertThat(gaps(timesOf(result, "about to join")))
+            .trace(seed);
+    assertThat(gaps(result.times(MetadataRequested.class, e -> e.reason() == Reason.JOINING)))
         .hasSizeGreaterThan(3)
         .allSatisfy(gap -> assertThat(gap).isCloseTo(1, within(0.01)));
-    assertThat(timesOf(result, "has 1 partition(s) in")).hasSize(1);
+    assertThat(result.times(Assigned.class, e -> e.partitions().size() == 1)).hasSize(1);
   }
 
   @Test
@@ -163,13 +181,13 @@ class ConsumerTest {
             .topic("invoices")
             .pattern("inv.*")
             .set("topic.metadata.refresh.interval.ms", 2_000);
-    RunResult result =
+    TracedRun result =
         scenario
             .with(fleet)
             .at(1, new AdminAction.CreateTopic(scenario.topic("invoices", List.of(List.of(1, 2)))))
             .lasting(6)
-            .run(1);
-    assertThat(timesOf(result, "has 1 partition(s) in")).hasSize(1);
+            .trace(seed);
+    assertThat(result.times(Assigned.class, e -> e.partitions().size() == 1)).hasSize(1);
     assertThat(result.total().errors()).isEmpty();
   }
 
@@ -180,7 +198,7 @@ class ConsumerTest {
   }
 
   /** The group's figures, once it is shown to have read every record once. */
-  private static Figures caughtUp(RunResult result) {
+  private static Figures caughtUp(TracedRun result) {
     Figures group = result.fleets().get("app");
     assertThat(group.get(Metric.RECORDS))
         .isPositive()

@@ -2,14 +2,20 @@ package metasim.core.client.librdkafka;
 
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.AttemptFailed;
+import metasim.core.event.ClientEvent.Disconnected;
+import metasim.core.event.ClientEvent.RecordsFailed;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
+import metasim.core.protocol.ErrorCode;
 import metasim.core.result.Metric;
-import metasim.core.result.RunResult;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import org.junit.jupiter.api.Test;
@@ -17,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What becomes of a librdkafka producer's records. */
-class DeliveryTest {
+class DeliveryTest extends SeededTest {
   private static final String CLIENT = "librdkafka-2.14";
 
   @ParameterizedTest
@@ -25,7 +31,7 @@ class DeliveryTest {
   void recordsLingerUnlessTheBatchFills(int batch, double leastMs, double mostMs) {
     TestFleet fleet =
         producers(CLIENT).rate(600).set("linger.ms", 200).set("batch.num.messages", batch);
-    RunResult result = new TestScenario().with(fleet).lasting(2).run(1);
+    TracedRun result = new TestScenario().with(fleet).lasting(2).trace(seed);
     assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isBetween(leastMs, mostMs);
   }
 
@@ -36,8 +42,9 @@ class DeliveryTest {
             .set("acks", 1)
             .set("request.timeout.ms", 1_000)
             .set("socket.timeout.ms", 15_000);
-    RunResult result = pause(fleet);
-    assertThat(timesOf(result, "request timed out"))
+    TracedRun result = pause(fleet);
+    assertThat(
+            result.times(Disconnected.class, e -> e.reason() == DisconnectReason.REQUEST_TIMEOUT))
         .singleElement()
         .satisfies(time -> assertThat(time).isBetween(16.0, 17.2));
     assertThat(result.total().get(Metric.RECOVERY_S)).isBetween(15.0, 17.5);
@@ -45,23 +52,27 @@ class DeliveryTest {
 
   @Test
   void withoutALimitOnTimeoutsASilentLeaderIsNeverLeft() {
-    RunResult result =
+    TracedRun result =
         pause(producers(CLIENT).rate(5).set("socket.timeout.ms", 5_000).set("socket.max.fails", 0));
-    assertThat(timesOf(result, "REQUEST_TIMED_OUT from broker-2")).isNotEmpty();
+    assertThat(
+            result.times(
+                AttemptFailed.class,
+                e -> e.error() == ErrorCode.REQUEST_TIMED_OUT && e.peer().brokerId() == 2))
+        .isNotEmpty();
     assertThat(result.total().get(Metric.METADATA_REQUESTS)).isZero();
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isEqualTo(1);
   }
 
   @Test
   void eachRecordFailsWithinAScanOfItsOwnTimeout() {
-    RunResult result = crash(producers(CLIENT).set("acks", 1).set("message.timeout.ms", 3_000));
+    TracedRun result = crash(producers(CLIENT).set("acks", 1).set("message.timeout.ms", 3_000));
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isBetween(60.0, 160.0);
     assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isBetween(3_000.0, 4_100.0);
   }
 
   @Test
   void fullQueueFailsRecordsAndNeverBlocks() {
-    RunResult result = crash(producers(CLIENT).set("queue.buffering.max.messages", 100));
+    TracedRun result = crash(producers(CLIENT).set("queue.buffering.max.messages", 100));
     assertThat(result.total().errors().get("produce:QUEUE_FULL"))
         .isGreaterThan(200)
         .isEqualTo((long) result.total().get(Metric.FAILED_RECORDS));
@@ -73,18 +84,19 @@ class DeliveryTest {
     TestFleet fleet = producers(CLIENT).set("retries", 0);
     TestScenario moved =
         new TestScenario().with(fleet).at(1, new AdminAction.MoveLeaders(List.of()));
-    RunResult refused = moved.lasting(3).run(1);
+    TracedRun refused = moved.lasting(3).trace(seed);
     assertThat(refused.total().get(Metric.ROUTING_ERRORS)).isPositive();
     assertThat(refused.total().get(Metric.FAILED_RECORDS)).isZero();
 
-    RunResult cut =
+    TracedRun cut =
         new TestScenario()
             .with(fleet)
             .at(1, new NodeAction.Pause(broker(2), null))
             .at(2, new NodeAction.Crash(broker(2)))
             .lasting(3)
-            .run(1);
-    assertThat(timesOf(cut, "NETWORK_EXCEPTION, with no retry left")).isNotEmpty();
+            .trace(seed);
+    assertThat(cut.times(RecordsFailed.class, e -> e.failure() == RecordFailure.NO_RETRY_LEFT))
+        .isNotEmpty();
   }
 
   @Test
@@ -94,8 +106,12 @@ class DeliveryTest {
             .topic("absent")
             .startingAt(0)
             .set("topic.metadata.propagation.max.ms", 4_500);
-    RunResult result = new TestScenario().with(fleet).lasting(7).run(1);
-    assertThat(timesOf(result, "does not exist").get(0)).isBetween(4.5, 5.1);
+    TracedRun result = new TestScenario().with(fleet).lasting(7).trace(seed);
+    assertThat(
+            result
+                .times(RecordsFailed.class, e -> e.failure() == RecordFailure.UNKNOWN_TOPIC)
+                .get(0))
+        .isBetween(4.5, 5.1);
   }
 
   @ParameterizedTest
@@ -103,7 +119,7 @@ class DeliveryTest {
   void crashLosesNoRecordWithDefaultRetries(boolean keyed, int inFlight, int perProducer) {
     TestFleet fleet =
         producers(CLIENT).rate(10).set("max.in.flight", inFlight).recordsPerProducer(perProducer);
-    RunResult result = crash(keyed ? fleet : fleet.unkeyed());
+    TracedRun result = crash(keyed ? fleet : fleet.unkeyed());
     assertThat(result.total().get(Metric.DELAYED_RECORDS)).isPositive();
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isZero();
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
@@ -112,20 +128,24 @@ class DeliveryTest {
   @Test
   void idempotentProducerWaitsHalfASecondForItsId() {
     TestFleet fleet = producers(CLIENT).startingAt(0).set("enable.idempotence", true);
-    RunResult result = new TestScenario().with(fleet).lasting(2).run(1);
+    TracedRun result = new TestScenario().with(fleet).lasting(2).trace(seed);
     assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isBetween(400.0, 1_100.0);
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
   }
 
-  private static RunResult crash(TestFleet fleet) {
-    return new TestScenario().with(fleet).at(1, new NodeAction.Crash(broker(2))).lasting(16).run(1);
+  private TracedRun crash(TestFleet fleet) {
+    return new TestScenario()
+        .with(fleet)
+        .at(1, new NodeAction.Crash(broker(2)))
+        .lasting(16)
+        .trace(seed);
   }
 
-  private static RunResult pause(TestFleet fleet) {
+  private TracedRun pause(TestFleet fleet) {
     return new TestScenario()
         .with(fleet)
         .at(1, new NodeAction.Pause(broker(2), null))
         .lasting(22)
-        .run(1);
+        .trace(seed);
   }
 }

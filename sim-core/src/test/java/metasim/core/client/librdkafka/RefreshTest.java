@@ -3,18 +3,25 @@ package metasim.core.client.librdkafka;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
 import static metasim.core.TestScenario.gaps;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.BrokerDropped;
+import metasim.core.event.ClientEvent.Disconnected;
+import metasim.core.event.ClientEvent.LeaderHintFollowed;
+import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.Rebootstrapped;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.Reason;
 import metasim.core.model.ClientModel;
 import metasim.core.result.Metric;
-import metasim.core.result.RunResult;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Target;
@@ -25,27 +32,30 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When librdkafka asks for metadata and dials, against its source and its recorded debug logs. */
-class RefreshTest {
+class RefreshTest extends SeededTest {
   private static final String CLIENT = "librdkafka-2.14";
-  private static final String ASKS = "for metadata";
 
   @Test
   void periodicRefreshKeepsItsPhaseThroughAnIncident() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(producers(CLIENT).set("topic.metadata.refresh.interval.ms", 4_000))
             .at(5, new NodeAction.Crash(broker(2)))
-            .run(1);
-    assertThat(gaps(timesOf(result, "topic.metadata.refresh.interval.ms has passed")))
+            .trace(seed);
+    assertThat(
+            gaps(result.times(MetadataRequested.class, e -> e.reason() == Reason.INTERVAL_PASSED)))
         .hasSizeGreaterThan(5)
         .allSatisfy(gap -> assertThat(gap).isCloseTo(4, within(0.001)));
   }
 
   @Test
   void maxAgeIsTheLifetimeOfTheCacheAndHoldsRecordsUpWhenItEnds() {
-    RunResult result =
-        new TestScenario().with(producers(CLIENT).set("metadata.max.age.ms", 2_500)).run(1);
-    assertThat(gaps(timesOf(result, "finds a topic not cached")))
+    TracedRun result =
+        new TestScenario().with(producers(CLIENT).set("metadata.max.age.ms", 2_500)).trace(seed);
+    assertThat(
+            gaps(
+                result.times(
+                    MetadataRequested.class, e -> e.reason() == Reason.SCAN_FINDS_NO_TOPIC)))
         .hasSizeGreaterThan(7)
         .allSatisfy(gap -> assertThat(gap).isCloseTo(3, within(0.001)));
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isZero();
@@ -54,20 +64,28 @@ class RefreshTest {
   @ParameterizedTest
   @ValueSource(ints = {10, 100, 5_000})
   void scanPacesRefreshesAfterACrashWhateverTheReconnectBackoff(int backoffMs) {
-    RunResult result = crash(producers(CLIENT).set("reconnect.backoff.ms", backoffMs), 1);
-    assertThat(timesOf(result, "a connection ended"))
+    TracedRun result = crash(producers(CLIENT).set("reconnect.backoff.ms", backoffMs));
+    assertThat(result.times(MetadataRequested.class, e -> e.reason() == Reason.CONNECTION_ENDED))
         .singleElement()
         .satisfies(time -> assertThat(time).isCloseTo(1, within(0.01)));
-    assertThat(gaps(timesOf(result, "the 1 s scan")))
+    assertThat(
+            gaps(
+                result.times(
+                    MetadataRequested.class,
+                    e ->
+                        e.reason() == Reason.SCAN_FINDS_LEADER_DOWN
+                            || e.reason() == Reason.SCAN_FINDS_NO_LEADER)))
         .hasSizeBetween(6, 10)
         .allSatisfy(gap -> assertThat(gap).isCloseTo(1, within(0.001)));
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
   }
 
-  @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
-  void gapsBetweenRefusedConnectsGrowFourfold(long seed) {
-    List<Double> gaps = gaps(timesOf(crash(producers(CLIENT), seed), "connect refused"));
+  @Test
+  void gapsBetweenRefusedConnectsGrowFourfold() {
+    List<Double> gaps =
+        gaps(
+            crash(producers(CLIENT))
+                .times(Disconnected.class, e -> e.reason() == DisconnectReason.REFUSED));
     assertThat(gaps).hasSize(3);
     assertThat(gaps.get(0)).isBetween(0.15, 0.31);
     assertThat(gaps.get(1)).isBetween(0.6, 1.21);
@@ -76,18 +94,22 @@ class RefreshTest {
 
   @Test
   void partitionsOfADroppedBrokerWaitForOneMoreScan() {
-    RunResult result = crash(producers(CLIENT), 1);
-    double dropped = timesOf(result, "no longer listed").get(0);
-    assertThat(timesOf(result, "finds a partition with no leader"))
+    TracedRun result = crash(producers(CLIENT));
+    double dropped = result.times(BrokerDropped.class).get(0);
+    assertThat(
+            result.times(MetadataRequested.class, e -> e.reason() == Reason.SCAN_FINDS_NO_LEADER))
         .singleElement()
         .satisfies(time -> assertThat(time).isCloseTo(dropped + 1, within(0.05)));
   }
 
   @Test
   void missingTopicIsAskedForByTheFastQueryAndByTheScan() {
-    RunResult result =
-        new TestScenario().with(producers(CLIENT).topic("absent").startingAt(0)).lasting(10).run(1);
-    List<Double> asks = timesOf(result, ASKS);
+    TracedRun result =
+        new TestScenario()
+            .with(producers(CLIENT).topic("absent").startingAt(0))
+            .lasting(10)
+            .trace(seed);
+    List<Double> asks = result.times(MetadataRequested.class);
     assertThat(asks.get(1)).isCloseTo(0.1, within(0.02));
     assertThat(asks.get(2)).isCloseTo(0.3, within(0.05));
     assertThat(asks.get(3)).isCloseTo(0.7, within(0.13));
@@ -96,15 +118,16 @@ class RefreshTest {
 
   @Test
   void refusalsWithoutAHintAreFollowedByAboutTenRefreshesASecond() {
-    RunResult result =
+    TracedRun result =
         new TestScenario(Version.latest(3, 5), Map.of())
             .assignment(List.of(List.of(1, 2)))
             .with(producers(CLIENT).set("acks", 1).set("retries", 0))
             .at(1, new NodeAction.StickApply(broker(2), null))
             .at(1, new AdminAction.MoveLeaders(List.of()))
             .lasting(6)
-            .run(1);
-    assertThat(timesOf(result, "fast leader query after an error")).hasSizeBetween(40, 80);
+            .trace(seed);
+    assertThat(result.times(MetadataRequested.class, e -> e.reason() == Reason.LEADER_ERROR))
+        .hasSizeBetween(40, 80);
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isZero();
   }
 
@@ -112,14 +135,14 @@ class RefreshTest {
   @ParameterizedTest
   @CsvSource({"0, false", "1, true"})
   void leaderHintSavesTheRefreshUnlessItOvertakesItsRefusal(double race, boolean refreshes) {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .model(ClientModel.LIBRDKAFKA_HINT_RACE, race)
             .with(producers(CLIENT).set("acks", 1))
             .at(1, new AdminAction.MoveLeaders(List.of()))
             .lasting(4)
-            .run(1);
-    assertThat(timesOf(result, "is told that")).isNotEmpty();
+            .trace(seed);
+    assertThat(result.times(LeaderHintFollowed.class)).isNotEmpty();
     assertThat(result.total().get(Metric.METADATA_REQUESTS) > 0).isEqualTo(refreshes);
     assertThat(result.total().get(Metric.DELAYED_RECORDS)).isZero();
   }
@@ -128,8 +151,8 @@ class RefreshTest {
   @CsvSource({"true, 2", "false, 6"})
   void sparseClientDialsOnlyWhatItNeeds(boolean sparse, int attempts) {
     TestFleet fleet = producers(CLIENT).startingAt(0).set("enable.sparse.connections", sparse);
-    RunResult result =
-        new TestScenario().assignment(List.of(List.of(2))).with(fleet).lasting(3).run(1);
+    TracedRun result =
+        new TestScenario().assignment(List.of(List.of(2))).with(fleet).lasting(3).trace(seed);
     assertThat(result.total().get(Metric.CONNECTION_ATTEMPTS)).isEqualTo(attempts);
   }
 
@@ -140,12 +163,12 @@ class RefreshTest {
             .rate(50)
             .set("connections.max.idle.ms", 10_000)
             .set("enable.sparse.connections", false);
-    RunResult result =
-        new TestScenario().assignment(List.of(List.of(2))).with(fleet).lasting(12).run(1);
-    assertThat(timesOf(result, "idle connection closed"))
+    TracedRun result =
+        new TestScenario().assignment(List.of(List.of(2))).with(fleet).lasting(12).trace(seed);
+    assertThat(result.times(Disconnected.class, e -> e.reason() == DisconnectReason.IDLE))
         .hasSize(2)
         .allSatisfy(time -> assertThat(time).isBetween(8.0, 11.0));
-    assertThat(timesOf(result, ASKS)).hasSize(2);
+    assertThat(result.times(MetadataRequested.class)).hasSize(2);
   }
 
   /** KIP-899. */
@@ -159,12 +182,12 @@ class RefreshTest {
             .set("metadata.recovery.strategy", strategy)
             .set("socket.timeout.ms", 5_000)
             .set("socket.connection.setup.timeout.ms", 2_000);
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(fleet)
             .at(1, new NodeAction.Replace(all, Duration.ofSeconds(3)))
             .lasting(90)
-            .run(1);
+            .trace(seed);
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isEqualTo(stranded);
   }
 
@@ -174,15 +197,15 @@ class RefreshTest {
   void rebootstrapTimerOnceFiredInAHealthyClient(String client, boolean fires) {
     TestFleet fleet =
         producers(client).rate(1).set("metadata.recovery.rebootstrap.trigger.ms", 5_000);
-    RunResult result = new TestScenario().with(fleet).lasting(10).run(1);
-    assertThat(timesOf(result, "goes back to its bootstrap servers")).hasSize(fires ? 1 : 0);
+    TracedRun result = new TestScenario().with(fleet).lasting(10).trace(seed);
+    assertThat(result.times(Rebootstrapped.class)).hasSize(fires ? 1 : 0);
   }
 
-  private static RunResult crash(TestFleet fleet, long seed) {
+  private TracedRun crash(TestFleet fleet) {
     return new TestScenario()
         .with(fleet.set("acks", 1))
         .at(1, new NodeAction.Crash(broker(2)))
         .lasting(15)
-        .run(seed);
+        .trace(seed);
   }
 }

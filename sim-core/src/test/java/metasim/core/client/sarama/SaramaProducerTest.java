@@ -3,28 +3,35 @@ package metasim.core.client.sarama;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
 import static metasim.core.TestScenario.gaps;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Collections;
 import java.util.List;
+import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.BreakerOpened;
+import metasim.core.event.ClientEvent.Disconnected;
+import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.RecordsFailed;
+import metasim.core.event.ClientEvent.Retrying;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Delay;
 import metasim.core.model.BrokerModel;
 import metasim.core.result.Metric;
-import metasim.core.result.RunResult;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against figures derived by hand from Sarama's source. */
-class SaramaProducerTest {
+class SaramaProducerTest extends SeededTest {
   private static final String CLIENT = "sarama-1.45";
-  private static final String ASKS = "asks ";
 
   @ParameterizedTest
   @CsvSource({"2, 3", "2, 12", "6, 12"})
@@ -35,29 +42,33 @@ class SaramaProducerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"true, all topics", "false, [orders]"})
-  void regularRefreshAsksForAllTopicsOnlyWithFullMetadata(boolean full, String asked) {
+  @ValueSource(booleans = {true, false})
+  void regularRefreshAsksForAllTopicsOnlyWithFullMetadata(boolean full) {
     TestFleet fleet =
         producers(CLIENT)
             .set("Metadata.Full", full)
             .set("Metadata.RefreshFrequency", 2_000)
             .startingAt(0);
-    RunResult result = new TestScenario().with(fleet).lasting(7).run(1);
-    assertThat(timesOf(result, "for " + asked)).hasSize(4).isEqualTo(timesOf(result, ASKS));
+    TracedRun result = new TestScenario().with(fleet).lasting(7).trace(seed);
+    assertThat(result.times(MetadataRequested.class, e -> (e.request().topics() == null) == full))
+        .hasSize(4)
+        .isEqualTo(result.times(MetadataRequested.class));
   }
 
   @Test
   void crashOutlastsTheRetriesAndReachesTheApplication() {
-    RunResult result = crash(producers(CLIENT).rate(5));
-    double failure = timesOf(result, "NETWORK_EXCEPTION, with no retry left").get(0);
-    assertThat(failure - timesOf(result, "retry 1 of 3").get(0)).isCloseTo(0.3, within(0.05));
+    TracedRun result = crash(producers(CLIENT).rate(5));
+    double failure =
+        result.times(RecordsFailed.class, e -> e.failure() == RecordFailure.NO_RETRY_LEFT).get(0);
+    assertThat(failure - result.times(Retrying.class, e -> e.retries() == 1).get(0))
+        .isCloseTo(0.3, within(0.05));
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isGreaterThan(5);
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
   }
 
   @Test
   void retriesThatOutlastTheFailoverLoseNothing() {
-    RunResult result =
+    TracedRun result =
         crash(producers(CLIENT).set("Producer.Retry.Max", 30).set("Producer.Retry.Backoff", 500));
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isZero();
     assertThat(result.total().get(Metric.RECOVERY_S)).isBetween(7.0, 10.5);
@@ -65,65 +76,73 @@ class SaramaProducerTest {
 
   @Test
   void withoutRetriesAPartitionStillFindsItsNewLeader() {
-    RunResult result = crash(producers(CLIENT).rate(10).set("Producer.Retry.Max", 0));
+    TracedRun result = crash(producers(CLIENT).rate(10).set("Producer.Retry.Max", 0));
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isPositive();
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
   }
 
   @Test
   void leaderlessPartitionOpensItsBreakerForTenSeconds() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .assignment(List.of(List.of(1), List.of(2)))
             .with(producers(CLIENT).rate(10))
             .at(1, new NodeAction.Crash(broker(1)))
             .lasting(30)
-            .run(1);
-    List<Double> openings = timesOf(result, "the circuit breaker opens");
+            .trace(seed);
+    List<Double> openings = result.times(BreakerOpened.class);
     // The one try that follows is two refreshes with three retries each.
     assertThat(gaps(openings).get(0)).isBetween(11.5, 12.0);
-    assertThat(timesOf(result, ASKS))
+    assertThat(result.times(MetadataRequested.class))
         .noneMatch(time -> time > openings.get(0) && time < openings.get(0) + 10);
   }
 
   @Test
   void missingTopicCostsFourRequestsForEachOfThreeRecords() {
-    RunResult result =
-        new TestScenario().with(producers(CLIENT).topic("absent")).lasting(10).run(1);
-    assertThat(timesOf(result, ASKS)).hasSize(12);
+    TracedRun result =
+        new TestScenario().with(producers(CLIENT).topic("absent")).lasting(10).trace(seed);
+    assertThat(result.times(MetadataRequested.class)).hasSize(12);
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isGreaterThan(400);
   }
 
   @Test
   void silentLeaderIsLeftAfterTheReadTimeout() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(producers(CLIENT).set("Net.ReadTimeout", 12_000))
             .at(1, new NodeAction.Pause(broker(2), null))
             .lasting(40)
-            .run(1);
-    assertThat(timesOf(result, "request timed out").get(0)).isBetween(13.0, 13.3);
+            .trace(seed);
+    assertThat(
+            result
+                .times(Disconnected.class, e -> e.reason() == DisconnectReason.REQUEST_TIMEOUT)
+                .get(0))
+        .isBetween(13.0, 13.3);
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
   }
 
   @Test
   void coldStartPassesOverADeadSeed() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(producers(CLIENT).count(6).rate(5).bootstrap(1, 2).startingAt(12))
             .at(0, new NodeAction.Crash(broker(1)))
             .lasting(15)
-            .run(1);
+            .trace(seed);
     assertThat(result.total().get(Metric.METADATA_REQUESTS)).isEqualTo(6);
     assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isLessThan(500);
   }
 
-  private static RunResult crash(TestFleet fleet) {
-    return new TestScenario().with(fleet).at(1, new NodeAction.Crash(broker(2))).lasting(20).run(1);
+  private TracedRun crash(TestFleet fleet) {
+    return new TestScenario()
+        .with(fleet)
+        .at(1, new NodeAction.Crash(broker(2)))
+        .lasting(20)
+        .trace(seed);
   }
 
   /** Every request holds all partitions, so one refusal sends all of them for a new leader. */
-  private static double requestsAfterLosing(int leaders, int producers, boolean singleFlight) {
+  private double requestsAfterLosing(int leaders, int producers, boolean singleFlight) {
     TestFleet fleet =
         producers(CLIENT)
             .count(producers)
@@ -136,7 +155,7 @@ class SaramaProducerTest {
         .with(fleet)
         .at(0.8, new AdminAction.MoveLeaders(List.of()))
         .lasting(2)
-        .run(1)
+        .trace(seed)
         .total()
         .get(Metric.METADATA_REQUESTS);
   }

@@ -3,11 +3,13 @@ package metasim.core.client.java.consumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import metasim.core.client.Channel;
 import metasim.core.client.group.CoordinatorLink;
 import metasim.core.client.java.JavaTrait;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.client.java.TopicRoute;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
@@ -44,7 +46,7 @@ final class Coordinator implements CoordinatorLink {
 
   boolean isKnown() {
     if (node != null && Requests.isUnavailable(node)) {
-      forget("it cannot be reached");
+      forget(Reason.UNREACHABLE);
     }
     return node != null;
   }
@@ -54,12 +56,12 @@ final class Coordinator implements CoordinatorLink {
   }
 
   /** That alone neither revokes partitions nor starts a rebalance. */
-  void forget(String reason) {
+  void forget(Reason reason) {
     NodeChannel lost = node;
     if (lost != null) {
       node = null;
-      session.probe().trace("gives up %s as its coordinator: %s", lost, reason);
-      lost.disconnect(Channel.DisconnectReason.CLOSED);
+      session.context().emit(() -> new ClientEvent.CoordinatorDropped(lost.brokerId(), reason));
+      lost.disconnect(DisconnectReason.CLOSED);
     }
   }
 
@@ -123,13 +125,13 @@ final class Coordinator implements CoordinatorLink {
             response -> {
               onResponse.accept(response);
               if (response.error().isCoordinatorGone() && node == target) {
-                forget(response.error().name());
+                forget(Reason.REQUEST_FAILED);
               }
             },
             () -> {
               // One that merely expired unsent leaves the connect running.
               if (node == target && target != null && target.isDisconnected()) {
-                forget("a request got no answer");
+                forget(Reason.REQUEST_FAILED);
               }
               onFailure.run();
             });
@@ -159,7 +161,7 @@ final class Coordinator implements CoordinatorLink {
     if (Requests.isUnavailable(named)) {
       asleepUntilUs = session.nowUs() + session.drawBackoffUs(attempts++);
     } else {
-      session.probe().trace("is told that %s is its coordinator", named);
+      session.context().emit(() -> new ClientEvent.CoordinatorFound(named.brokerId()));
       node = named;
       foundAtUs = session.nowUs();
       endSearch();

@@ -86,12 +86,7 @@ final class Fetcher {
   }
 
   private void noteRefusal(NodeChannel node, PartitionError refusal) {
-    session.refusals().refused(Api.FETCH, refusal.partition(), refusal.error());
-    if (session.probe().isTraced()) {
-      session
-          .probe()
-          .trace("%s refuses to serve %s: %s", node, refusal.partition(), refusal.error());
-    }
+    session.refusals().failed(node, Api.FETCH, refusal.partition(), refusal.error());
     session.metadata().followHint(refusal);
     Position position = positions.get(refusal.partition());
     if (position != null) {

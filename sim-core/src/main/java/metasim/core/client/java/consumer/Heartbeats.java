@@ -1,6 +1,7 @@
 package metasim.core.client.java.consumer;
 
 import metasim.core.client.group.GroupMember;
+import metasim.core.event.Reason;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.ErrorCode;
 
@@ -34,7 +35,7 @@ final class Heartbeats {
     long expiryUs =
         Math.max(answeredAtUs, coordinator.foundAtUs()) + session.config().sessionTimeoutUs();
     if (nowUs >= expiryUs) {
-      coordinator.forget("no heartbeat was answered within session.timeout.ms");
+      coordinator.forget(Reason.SESSION_TIMEOUT);
       return nowUs;
     }
     if (nowUs >= nextUs) {

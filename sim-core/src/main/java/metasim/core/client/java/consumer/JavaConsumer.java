@@ -93,7 +93,7 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
       session.client().startWarm(session.client().node(leader), leader);
     }
     session.group().initialCoordinator().ifPresent(coordinator::startWarm);
-    RandomStream phases = context.world().random(context.endpoint().name(), "consumer phases");
+    RandomStream phases = context.random("consumer phases");
     heartbeats.restart(phases.nextDouble());
     commits.restart(phases.nextDouble());
     pollEndUs = (long) (phases.nextDouble() * session.config().pollTimeoutUs());

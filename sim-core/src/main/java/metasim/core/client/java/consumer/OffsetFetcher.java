@@ -93,14 +93,7 @@ final class OffsetFetcher {
       position.retryAtUs = Micros.NEVER;
       asked.add(new Asked(position, position.state, position.leaderEpoch));
     }
-    session
-        .probe()
-        .trace(
-            api == Api.LIST_OFFSETS
-                ? "asks %s where to start in %d partition(s)"
-                : "asks %s to validate its position in %d partition(s)",
-            node,
-            led.size());
+
     session
         .requests()
         .send(
@@ -109,7 +102,7 @@ final class OffsetFetcher {
             OffsetsResponse.class,
             response -> {
               for (PartitionError refusal : response.refusals()) {
-                session.refusals().refused(api, refusal.partition(), refusal.error());
+                session.refusals().failed(node, api, refusal.partition(), refusal.error());
               }
               finish(asked, byPartition(response.offsets()));
             },

@@ -7,6 +7,7 @@ import metasim.core.client.Call;
 import metasim.core.client.ClientContext;
 import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.NodeChannel;
+import metasim.core.event.DisconnectReason;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * ConsumerNetworkClient does.
  */
 final class Requests {
-  private record Unsent(@Nullable NodeChannel node, Call call, Runnable onFailure, long expiryUs) {}
+  private record Unsent(@Nullable NodeChannel node, Call call, long expiryUs) {}
 
   private final ClientContext context;
   private final NetworkClient client;
@@ -54,8 +55,8 @@ final class Requests {
       Consumer<R> onResponse,
       Runnable onFailure) {
     unanswered++;
-    Runnable failed =
-        () -> {
+    Consumer<DisconnectReason> failed =
+        unused -> {
           unanswered--;
           onFailure.run();
         };
@@ -65,7 +66,7 @@ final class Requests {
           onResponse.accept(response);
         };
     Call call = Call.of(request, requestTimeoutUs, type, answered, failed);
-    unsent.add(new Unsent(node, call, failed, context.nowUs() + requestTimeoutUs));
+    unsent.add(new Unsent(node, call, context.nowUs() + requestTimeoutUs));
   }
 
   boolean hasNoneInFlight() {
@@ -81,7 +82,7 @@ final class Requests {
       if (node != null && client.ready(node)) {
         client.send(node, request.call());
       } else if (node == null || node.isDisconnected() || request.expiryUs() <= context.nowUs()) {
-        request.onFailure().run();
+        request.call().fail(DisconnectReason.CLOSED);
         nextUs = context.nowUs();
       } else {
         unsent.add(request);

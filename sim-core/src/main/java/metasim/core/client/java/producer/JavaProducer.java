@@ -12,17 +12,18 @@ import metasim.core.client.Dozer;
 import metasim.core.client.Idleness;
 import metasim.core.client.Producer;
 import metasim.core.client.Skippable;
+import metasim.core.client.UnassignedRecord;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.TopicRoute;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metadata.TopicPartition;
 import metasim.core.model.Model;
-import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -30,18 +31,11 @@ import org.jspecify.annotations.Nullable;
 public final class JavaProducer implements Producer, Skippable, Dozer, NetworkClient.Owner {
 
   private enum Wait {
-    METADATA("the topic's metadata"),
-    MEMORY("buffer memory");
-
-    final String text;
-
-    Wait(String text) {
-      this.text = text;
-    }
+    METADATA,
+    MEMORY
   }
 
-  private record BlockedSend(
-      Topic topic, int key, long dueUs, long deadlineUs, Runnable onUnblocked) {}
+  private record BlockedSend(UnassignedRecord record, long deadlineUs, Runnable onUnblocked) {}
 
   private final ClientContext context;
   private final ProducerConfig config;
@@ -98,9 +92,9 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   public boolean send(Topic topic, int key, long dueUs, Runnable onUnblocked) {
     boolean taken = tryAppend(topic, key, dueUs);
     if (!taken) {
-      blocked =
-          new BlockedSend(topic, key, dueUs, context.nowUs() + config.blockUsMax(), onUnblocked);
-      context.probe().trace("send to %s blocks, waiting for %s", topic, waitingFor.text);
+      long deadlineUs = context.nowUs() + config.blockUsMax();
+      blocked = new BlockedSend(new UnassignedRecord(topic, key, dueUs), deadlineUs, onUnblocked);
+      context.emit(() -> new ClientEvent.SendBlocked(topic, waitingFor == Wait.MEMORY));
     }
     if (senderWoken || !taken) {
       senderWoken = false;
@@ -114,9 +108,7 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
     closing = true;
     if (blocked != null) {
       // The application may by now be blocked in another producer.
-      blocked =
-          new BlockedSend(
-              blocked.topic(), blocked.key(), blocked.dueUs(), blocked.deadlineUs(), () -> {});
+      blocked = new BlockedSend(blocked.record(), blocked.deadlineUs(), () -> {});
     }
     client.poll();
   }
@@ -130,7 +122,7 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   public void reportPending() {
     accumulator.forEachBatch(context.probe()::pending);
     if (blocked != null) {
-      context.probe().pending(blocked.dueUs());
+      context.probe().pending(blocked.record().dueUs());
     }
   }
 
@@ -195,7 +187,7 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   public void onMetadata() {
     lastTopic = null;
     if (blocked != null && waitingFor == Wait.METADATA) {
-      trackForSend(blocked.topic());
+      trackForSend(blocked.record().topic());
     }
   }
 
@@ -272,14 +264,14 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
 
   /** Returns when the blocked caller gives up, if it still waits. */
   private long continueSend(BlockedSend send) {
-    TopicRoute route = metadata.route(send.topic());
+    UnassignedRecord record = send.record();
+    TopicRoute route = metadata.route(record.topic());
     boolean worthTrying = waitingFor == Wait.MEMORY || (route != null && route.image() != null);
-    if (!worthTrying || !tryAppend(send.topic(), send.key(), send.dueUs())) {
+    if (!worthTrying || !tryAppend(record.topic(), record.key(), record.dueUs())) {
       if (context.nowUs() < send.deadlineUs()) {
         return send.deadlineUs();
       }
-      failUnsent(
-          send.topic(), send.dueUs(), "max.block.ms passed while waiting for " + waitingFor.text);
+      record.fail(context, RecordFailure.BLOCK_TIMEOUT);
     }
     blocked = null;
     send.onUnblocked().run();
@@ -295,8 +287,7 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
       return false;
     }
     if (config.isRecordTooLarge()) {
-      failUnsent(
-          topic, dueUs, "the record is larger than max.request.size or buffer.memory allows");
+      new UnassignedRecord(topic, key, dueUs).fail(context, RecordFailure.TOO_LARGE);
       return true;
     }
     int partition = partitioner.partition(queues, image.partitionCount(), key);
@@ -323,9 +314,5 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
       metadata.requestUpdateFor(route);
     }
     return lastTopic;
-  }
-
-  private void failUnsent(Topic topic, long dueUs, String reason) {
-    context.probe().failed(new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, 0), reason);
   }
 }

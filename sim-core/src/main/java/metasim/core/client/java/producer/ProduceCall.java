@@ -2,9 +2,9 @@ package metasim.core.client.java.producer;
 
 import java.util.List;
 import metasim.core.client.Call;
-import metasim.core.client.Channel;
 import metasim.core.client.java.NodeChannel;
-import metasim.core.event.ClientProbe;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.PartitionError;
@@ -52,12 +52,8 @@ final class ProduceCall extends Call {
 
   /** The lost connection has asked for a refresh already. */
   @Override
-  protected void onFailure(Channel.DisconnectReason loss) {
-    ErrorCode error =
-        loss == Channel.DisconnectReason.REQUEST_TIMEOUT
-            ? ErrorCode.REQUEST_TIMED_OUT
-            : ErrorCode.NETWORK_EXCEPTION;
-    batches.forEach(batch -> retryOrFail(batch, error));
+  protected void onFailure(DisconnectReason loss) {
+    batches.forEach(batch -> retryOrFail(batch, loss.error()));
   }
 
   private void handleRefusal(ProducerBatch batch, PartitionError refusal) {
@@ -73,14 +69,9 @@ final class ProduceCall extends Call {
     if (batch.done) {
       return;
     }
-    ClientProbe probe = sender.context.probe();
-    sender.refusals.refused(Api.PRODUCE, batch.partition(), error);
-    if (probe.isTraced()) {
-      probe.trace(
-          "%s: attempt %d at %s ends in %s", batch.partition(), batch.attempts, node, error);
-    }
+    sender.refusals.failed(node, Api.PRODUCE, batch.partition(), error);
     if (batch.attempts > sender.config.retries()) {
-      sender.fail(batch, error.name());
+      sender.fail(batch, RecordFailure.NO_RETRY_LEFT);
       return;
     }
     sender.retry(batch);

@@ -56,7 +56,7 @@ final class ProducerIdRequester {
             config.requestTimeoutUs(),
             Handshake.class,
             answer -> hasId = true,
-            this::backOff));
+            unused -> backOff()));
     return Micros.NEVER;
   }
 

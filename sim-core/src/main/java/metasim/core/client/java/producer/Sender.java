@@ -12,6 +12,8 @@ import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.NodeChannel;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
@@ -90,6 +92,7 @@ final class Sender {
   }
 
   void retry(ProducerBatch batch) {
+    context.emit(() -> new ClientEvent.Retrying(batch.partition(), batch.size(), batch.attempts));
     batch.inFlight = false;
     batch.waitingSinceUs = context.nowUs();
     batch.queue.waiting++;
@@ -107,7 +110,7 @@ final class Sender {
       nextExpiryUs = Micros.NEVER;
       for (ProducerBatch batch : batches) {
         if (nowUs - batch.createdUs >= config.deliveryTimeoutUs()) {
-          fail(batch, "delivery.timeout.ms has passed");
+          fail(batch, RecordFailure.DELIVERY_TIMEOUT);
         } else {
           noteBatch(batch.createdUs);
         }
@@ -121,7 +124,7 @@ final class Sender {
     nextExpiryUs = Math.min(nextExpiryUs, createdUs + config.deliveryTimeoutUs());
   }
 
-  void fail(ProducerBatch batch, String reason) {
+  void fail(ProducerBatch batch, RecordFailure reason) {
     context.probe().failed(batch, reason);
     accumulator.finish(batch);
   }

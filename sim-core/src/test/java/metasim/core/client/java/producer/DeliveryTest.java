@@ -3,18 +3,25 @@ package metasim.core.client.java.producer;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
 import static metasim.core.TestScenario.gaps;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.Disconnected;
+import metasim.core.event.ClientEvent.LeaderHintFollowed;
+import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.RecordsFailed;
+import metasim.core.event.ClientEvent.SendBlocked;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
-import metasim.core.result.RunResult;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.settings.Version;
@@ -23,28 +30,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What becomes of a Java producer's records. */
-class DeliveryTest {
+class DeliveryTest extends SeededTest {
   private static final List<List<Integer>> LONE_REPLICAS = List.of(List.of(1), List.of(2));
 
   @ParameterizedTest
   @CsvSource({"java-3.5, 100, 130", "java-3.6.0, 100, 130", "java-3.6.1, 0, 30", "java-3.7, 0, 30"})
   void retryAfterALeaderMoveSkipsItsBackoffOnceTheEpochHasRisen(
       String client, double leastMs, double mostMs) {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .assignment(List.of(List.of(1, 2)))
             .with(producers(client).rate(1).set("acks", 1))
             .at(1, new AdminAction.MoveLeaders(List.of()))
             .lasting(10)
-            .run(1);
+            .trace(seed);
     assertThat(result.total().get(Metric.ROUTING_ERRORS)).isEqualTo(1);
     assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isBetween(leastMs, mostMs);
-    assertThat(timesOf(result, "follows the hint")).hasSize(client.equals("java-3.7") ? 1 : 0);
+    assertThat(result.times(LeaderHintFollowed.class)).hasSize(client.equals("java-3.7") ? 1 : 0);
   }
 
   @Test
   void silentLeaderGoesUnnoticedUntilTheRequestTimesOut() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(
                 producers("java-4.3")
@@ -53,8 +60,8 @@ class DeliveryTest {
                     .set("metadata.max.age.ms", Long.MAX_VALUE))
             .at(1, new NodeAction.Vanish(broker(2)))
             .lasting(40)
-            .run(1);
-    assertThat(timesOf(result, "for metadata").get(0)).isBetween(31.0, 34.0);
+            .trace(seed);
+    assertThat(result.times(MetadataRequested.class).get(0)).isBetween(31.0, 34.0);
     assertThat(result.total().get(Metric.RECOVERY_S)).isBetween(30.0, 33.0);
   }
 
@@ -62,14 +69,19 @@ class DeliveryTest {
   void connectsToASilentHostTimeOutLaterEachTime() {
     TestScenario scenario =
         new TestScenario(Version.latest(4, 3), Map.of("broker.session.timeout.ms", "200000"));
-    RunResult result =
+    TracedRun result =
         scenario
             .with(producers("java-3.5").rate(5).set("acks", 1).set("request.timeout.ms", 1_000))
             .at(1, new NodeAction.Vanish(broker(2)))
             .lasting(80)
-            .run(1);
-    List<Double> timeouts = new ArrayList<>(timesOf(result, "request timed out").subList(0, 1));
-    timeouts.addAll(timesOf(result, "connect timed out"));
+            .trace(seed);
+    List<Double> timeouts =
+        new ArrayList<>(
+            result
+                .times(Disconnected.class, e -> e.reason() == DisconnectReason.REQUEST_TIMEOUT)
+                .subList(0, 1));
+    timeouts.addAll(
+        result.times(Disconnected.class, e -> e.reason() == DisconnectReason.SETUP_TIMEOUT));
     assertThat(gaps(timeouts).get(0)).isBetween(8.0, 13.0);
     assertThat(gaps(timeouts).get(1)).isBetween(16.0, 25.0);
     assertThat(gaps(timeouts).get(2)).isBetween(24.0, 37.0);
@@ -82,7 +94,7 @@ class DeliveryTest {
             .with(producers("java-4.3"))
             .at(1, new NodeAction.Crash(broker(2)))
             .lasting(15)
-            .run(1)
+            .trace(seed)
             .total();
     assertThat(figures.get(Metric.FAILED_RECORDS)).isZero();
     assertThat(figures.get(Metric.RECOVERY_S)).isBetween(7.0, 12.0);
@@ -93,14 +105,18 @@ class DeliveryTest {
   void batchesExpireAtTheDeliveryTimeout() {
     TestFleet fleet =
         producers("java-3.5").set("request.timeout.ms", 2_000).set("delivery.timeout.ms", 5_000);
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .assignment(LONE_REPLICAS)
             .with(fleet)
             .at(1, new NodeAction.Crash(broker(2)))
             .lasting(10)
-            .run(1);
-    assertThat(timesOf(result, "delivery.timeout.ms").get(0)).isCloseTo(6, within(0.2));
+            .trace(seed);
+    assertThat(
+            result
+                .times(RecordsFailed.class, e -> e.failure() == RecordFailure.DELIVERY_TIMEOUT)
+                .get(0))
+        .isCloseTo(6, within(0.2));
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isEqualTo(1);
   }
 
@@ -108,28 +124,29 @@ class DeliveryTest {
   void oneDeadPartitionFillsTheBufferAndBlocksTheOthers() {
     TestFleet fleet =
         producers("java-3.5").rate(1_000).set("batch.size", 2_000).set("buffer.memory", 160_000);
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .assignment(LONE_REPLICAS)
             .with(fleet)
             .at(1, new NodeAction.Crash(broker(2)))
             .lasting(8)
-            .run(1);
+            .trace(seed);
     double secondsToFill = 150_000 / (500.0 * fleet.build().recordBytes());
-    assertThat(timesOf(result, "waiting for buffer memory").get(0))
+    assertThat(result.times(SendBlocked.class, SendBlocked::forMemory).get(0))
         .isCloseTo(1 + secondsToFill, within(0.4));
     assertThat(result.total().get(Metric.RECORDS)).isLessThan(500 * (secondsToFill + 0.5));
   }
 
   @Test
   void withoutRetriesARefusalReachesTheApplication() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(producers("java-3.5").set("retries", 0))
             .at(1, new AdminAction.MoveLeaders(List.of()))
             .lasting(5)
-            .run(1);
-    assertThat(timesOf(result, "failed: NOT_LEADER_OR_FOLLOWER")).isNotEmpty();
+            .trace(seed);
+    assertThat(result.times(RecordsFailed.class, e -> e.failure() == RecordFailure.NO_RETRY_LEFT))
+        .isNotEmpty();
   }
 
   @Test
@@ -154,18 +171,18 @@ class DeliveryTest {
         new TestScenario()
             .with(producers("java-4.3").set("max.request.size", 100))
             .lasting(2)
-            .run(1)
+            .trace(seed)
             .total();
     assertThat(figures.get(Metric.FAILED_RECORDS)).isGreaterThan(50);
     assertThat(figures.get(Metric.RECORDS)).isZero();
   }
 
-  private static double delayedAfterCrash(TestFleet fleet) {
+  private double delayedAfterCrash(TestFleet fleet) {
     return new TestScenario()
         .with(fleet.count(3))
         .at(1, new NodeAction.Crash(broker(2)))
         .lasting(8)
-        .run(1)
+        .trace(seed)
         .total()
         .get(Metric.DELAYED_RECORDS);
   }

@@ -3,7 +3,6 @@ package metasim.core.client.java.producer;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
 import static metasim.core.TestScenario.gaps;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -11,9 +10,19 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.time.Duration;
 import java.util.List;
 import metasim.core.RunOptions;
+import metasim.core.SeededTest;
 import metasim.core.Simulation;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.Disconnected;
+import metasim.core.event.ClientEvent.MetadataReceived;
+import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.RecordsFailed;
+import metasim.core.event.ClientEvent.SendBlocked;
+import metasim.core.event.ClientEvent.TopicExpired;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Delay;
 import metasim.core.model.NetworkModel;
 import metasim.core.result.Metric;
@@ -26,13 +35,11 @@ import metasim.core.scenario.Target;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * How often a Java producer asks for metadata, against figures derived by hand from kafka-clients.
  */
-class RefreshPacingTest {
-  private static final String ASKS = "for metadata";
+class RefreshPacingTest extends SeededTest {
 
   /** Partition 0 has no other replica, so it is leaderless once broker 1 is fenced. */
   private static final List<List<Integer>> LONE_REPLICA =
@@ -40,23 +47,22 @@ class RefreshPacingTest {
 
   @Test
   void healthyFleetRefreshesOncePerMaxAge() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(producers("java-4.3").count(20).rate(1).set("metadata.max.age.ms", 5_000))
-            .run(1);
+            .trace(seed);
     assertThat(result.total().get(Metric.BASELINE_QPS)).isCloseTo(20 / 5.0, withinPercentage(2));
     assertThat(result.total().get(Metric.PEAK_QPS)).isLessThan(12);
   }
 
-  @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
-  void controllerFailoverAloneProvokesNobody(long seed) {
-    RunResult result =
+  @Test
+  void controllerFailoverAloneProvokesNobody() {
+    TracedRun result =
         new TestScenario()
             .with(producers("java-3.5").count(3).set("metadata.max.age.ms", Long.MAX_VALUE))
             .at(2, new NodeAction.Crash(List.of(Target.Part.ACTIVE_CONTROLLER)))
             .lasting(15)
-            .run(seed);
+            .trace(seed);
     assertThat(result.total().get(Metric.METADATA_REQUESTS)).isZero();
     assertThat(result.total().errors()).isEmpty();
   }
@@ -80,11 +86,14 @@ class RefreshPacingTest {
   @ParameterizedTest
   @CsvSource({"java-3.5, 585, 600", "java-4.3, 63, 75"})
   void sendToAMissingTopicLoopsUntilMaxBlock(String client, int least, int most) {
-    RunResult result =
-        new TestScenario().with(producers(client).topic("absent").startingAt(0)).lasting(61).run(1);
-    assertThat(timesOf(result, ASKS).stream().filter(time -> time < 60))
+    TracedRun result =
+        new TestScenario()
+            .with(producers(client).topic("absent").startingAt(0))
+            .lasting(61)
+            .trace(seed);
+    assertThat(result.times(MetadataRequested.class).stream().filter(time -> time < 60))
         .hasSizeBetween(least, most + 1);
-    assertThat(timesOf(result, "max.block.ms passed"))
+    assertThat(result.times(RecordsFailed.class, e -> e.failure() == RecordFailure.BLOCK_TIMEOUT))
         .singleElement()
         .satisfies(time -> assertThat(time).isCloseTo(60, within(0.2)));
   }
@@ -104,9 +113,13 @@ class RefreshPacingTest {
             .set("acks", 1)
             .set("reconnect.backoff.ms", initialMs)
             .set("reconnect.backoff.max.ms", maxMs);
-    RunResult result =
-        new TestScenario().with(fleet).at(1, new NodeAction.Crash(broker(2))).lasting(7.2).run(1);
-    List<Double> asks = timesOf(result, ASKS);
+    TracedRun result =
+        new TestScenario()
+            .with(fleet)
+            .at(1, new NodeAction.Crash(broker(2)))
+            .lasting(7.2)
+            .trace(seed);
+    List<Double> asks = result.times(MetadataRequested.class);
     assertThat(asks.get(0)).isCloseTo(1, within(0.005));
     assertThat(asks.stream().filter(time -> time < (maxMs == 5000 ? 6.9 : 7.2)))
         .hasSizeBetween(least - 1, most);
@@ -116,11 +129,10 @@ class RefreshPacingTest {
     assertThat(result.total().get(Metric.STALE_RESPONSES)).isEqualTo(asks.size());
   }
 
-  @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3})
-  void refreshWaitsBehindAParkedProduceUnderAcksAll(long seed) {
-    double withAcksOne = requestsAfterCrash("1", seed);
-    assertThat(requestsAfterCrash("all", seed)).isLessThan(withAcksOne / 2);
+  @Test
+  void refreshWaitsBehindAParkedProduceUnderAcksAll() {
+    double withAcksOne = requestsAfterCrash("1");
+    assertThat(requestsAfterCrash("all")).isLessThan(withAcksOne / 2);
   }
 
   @Test
@@ -130,10 +142,10 @@ class RefreshPacingTest {
             .rate(0.05)
             .set("metadata.max.idle.ms", 5_000)
             .set("metadata.max.age.ms", 2_000);
-    RunResult result = new TestScenario().with(fleet).lasting(200).run(1);
-    List<Double> forgotten = timesOf(result, "forgets the idle topic");
+    TracedRun result = new TestScenario().with(fleet).lasting(200).trace(seed);
+    List<Double> forgotten = result.times(TopicExpired.class);
     assertThat(forgotten).isNotEmpty();
-    assertThat(timesOf(result, "blocks"))
+    assertThat(result.times(SendBlocked.class))
         .isNotEmpty()
         .allSatisfy(time -> assertThat(time).isGreaterThan(forgotten.get(0)));
     assertThat(result.total().get(Metric.FAILED_RECORDS)).isZero();
@@ -146,9 +158,10 @@ class RefreshPacingTest {
             .rate(0)
             .set("connections.max.idle.ms", 10_000)
             .set("metadata.max.age.ms", Long.MAX_VALUE);
-    RunResult result = new TestScenario().with(fleet).lasting(35).run(1);
-    assertThat(timesOf(result, "idle connection closed")).hasSize(1);
-    assertThat(timesOf(result, ASKS)).hasSize(1);
+    TracedRun result = new TestScenario().with(fleet).lasting(35).trace(seed);
+    assertThat(result.times(Disconnected.class, e -> e.reason() == DisconnectReason.IDLE))
+        .hasSize(1);
+    assertThat(result.times(MetadataRequested.class)).hasSize(1);
   }
 
   @Test
@@ -160,7 +173,8 @@ class RefreshPacingTest {
             .set("connections.max.idle.ms", 100_000)
             .set("request.timeout.ms", 1_000);
     RunResult result =
-        Simulation.run(new TestScenario().with(fleet).lasting(130).build(), 1, RunOptions.DEFAULT);
+        Simulation.run(
+            new TestScenario().with(fleet).lasting(130).build(), seed, RunOptions.DEFAULT);
     assertThat(result.total().get(Metric.CONNECTION_ATTEMPTS)).isPositive();
     assertThat(result.total().get(Metric.PEAK_QPS)).isLessThan(15);
   }
@@ -182,31 +196,31 @@ class RefreshPacingTest {
             moved.fleets(),
             moved.events(),
             moved.model());
-    assertThat(Simulation.run(later, 1, RunOptions.DEFAULT).total().get(Metric.PEAK_QPS))
+    assertThat(Simulation.run(later, seed, RunOptions.DEFAULT).total().get(Metric.PEAK_QPS))
         .isEqualTo(40);
   }
 
   @Test
   void slowAnswersLowerTheCeilingOfOneClient() {
     TestFleet fleet = producers("java-3.5").topic("absent").startingAt(0);
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .model(NetworkModel.DELAY, Delay.constantMs(50))
             .with(fleet)
             .lasting(5)
-            .run(1);
-    assertThat(gaps(timesOf(result, ASKS)).subList(3, 20))
+            .trace(seed);
+    assertThat(gaps(result.times(MetadataRequested.class)).subList(3, 20))
         .allSatisfy(gap -> assertThat(gap).isCloseTo(0.2, within(0.005)));
   }
 
   @Test
   void fruitlessRefreshesDoubleTheirGapUpToTheMaximum() {
-    RunResult result =
+    TracedRun result =
         new TestScenario()
             .with(producers("java-3.7").topic("absent").startingAt(0))
             .lasting(6)
-            .run(1);
-    List<Double> gaps = gaps(timesOf(result, ASKS));
+            .trace(seed);
+    List<Double> gaps = gaps(result.times(MetadataRequested.class));
     for (int gap = 1; gap < 6; gap++) {
       assertThat(gaps.get(gap)).isCloseTo(Math.min(0.1 * (1 << gap), 1), withinPercentage(23));
     }
@@ -222,8 +236,12 @@ class RefreshPacingTest {
             .set("acks", 1)
             .set("reconnect.backoff.ms", initialMs)
             .set("reconnect.backoff.max.ms", maxMs);
-    RunResult result =
-        new TestScenario().with(fleet).at(1, new NodeAction.Crash(broker(2))).lasting(18).run(1);
+    TracedRun result =
+        new TestScenario()
+            .with(fleet)
+            .at(1, new NodeAction.Crash(broker(2)))
+            .lasting(18)
+            .trace(seed);
     double fencedS =
         result.milestones().stream()
                 .filter(milestone -> milestone.kind() == Milestone.Kind.BROKER_FENCED)
@@ -231,7 +249,8 @@ class RefreshPacingTest {
                 .orElseThrow()
                 .timeMs()
             / 1000;
-    assertThat(timesOf(result, "now believes").get(0) - fencedS).isBetween(least, most);
+    assertThat(result.times(MetadataReceived.class, e -> !e.moved().isEmpty()).get(0) - fencedS)
+        .isBetween(least, most);
   }
 
   @Test
@@ -244,27 +263,27 @@ class RefreshPacingTest {
                 new NodeAction.DelayApply(
                     broker(3), Duration.ofSeconds(5), Duration.ofSeconds(5), null))
             .at(1, new AdminAction.MoveLeaders(List.of()));
-    RunResult result = scenario.lasting(10).run(1);
-    assertThat(timesOf(result, "ignores older leader epochs")).isNotEmpty();
-    assertThat(timesOf(result, "now believes")).hasSize(1);
+    TracedRun result = scenario.lasting(10).trace(seed);
+    assertThat(result.times(MetadataReceived.class, MetadataReceived::wasOlder)).isNotEmpty();
+    assertThat(result.times(MetadataReceived.class, e -> !e.moved().isEmpty())).hasSize(1);
   }
 
-  private static List<Double> asksWhileLeaderless(TestFleet fleet) {
-    RunResult result =
+  private List<Double> asksWhileLeaderless(TestFleet fleet) {
+    TracedRun result =
         new TestScenario()
             .assignment(LONE_REPLICA)
             .with(fleet)
             .at(1, new NodeAction.Crash(broker(1)))
-            .run(1);
-    return timesOf(result, ASKS).stream().filter(time -> time > 16).toList();
+            .trace(seed);
+    return result.times(MetadataRequested.class).stream().filter(time -> time > 16).toList();
   }
 
-  private static double requestsAfterCrash(String acks, long seed) {
+  private double requestsAfterCrash(String acks) {
     return new TestScenario()
         .with(producers("java-3.5").count(4).set("acks", acks))
         .at(1, new NodeAction.Crash(broker(2)))
         .lasting(13)
-        .run(seed)
+        .trace(seed)
         .total()
         .get(Metric.METADATA_REQUESTS);
   }

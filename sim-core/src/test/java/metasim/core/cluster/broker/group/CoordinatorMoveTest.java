@@ -2,17 +2,20 @@ package metasim.core.cluster.broker.group;
 
 import static metasim.core.TestFleet.consumers;
 import static metasim.core.TestScenario.broker;
-import static metasim.core.TestScenario.timesOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
 import metasim.core.TestScenario;
+import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.CoordinatorFound;
+import metasim.core.event.ClientEvent.GroupRequestFailed;
+import metasim.core.event.ClientEvent.RequestSent;
 import metasim.core.initial.OffsetsTopic;
 import metasim.core.kernel.Delay;
 import metasim.core.model.BrokerModel;
+import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.result.RunResult;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.settings.Version;
@@ -29,27 +32,34 @@ class CoordinatorMoveTest {
   @ParameterizedTest
   @CsvSource({"3, 5, REQUEST_TIMED_OUT", "4, 3, COORDINATOR_NOT_AVAILABLE"})
   void deadFollowerOfTheOffsetsTopicMakesCommitsTimeOut(int major, int minor, ErrorCode error) {
-    RunResult result =
+    TracedRun result =
         groupOnBroker1(Version.latest(major, minor))
             .at(1, new NodeAction.Crash(broker(2)))
             .lasting(8)
-            .run(1);
-    assertThat(timesOf(result, "offset_commit is answered with " + error).get(0))
+            .trace(1);
+    assertThat(
+            result
+                .times(
+                    GroupRequestFailed.class,
+                    new GroupRequestFailed(Api.OFFSET_COMMIT, error)::equals)
+                .get(0))
         .isBetween(6.0, 6.6);
   }
 
   @Test
   void newCoordinatorRefusesCommitsWhileItLoadsAndKeepsTheGeneration() {
-    RunResult result =
+    TracedRun result =
         groupOnBroker1(Version.latest(4, 3))
             .model(BrokerModel.COORDINATOR_LOAD_TIME, Delay.constantMs(2_000))
             .at(1, new AdminAction.MoveLeaders(List.of(OffsetsTopic.NAME)))
             .lasting(8)
-            .run(1);
-    assertThat(timesOf(result, "broker-2 is its coordinator")).hasSize(1);
-    assertThat(timesOf(result, "COORDINATOR_LOAD_IN_PROGRESS"))
+            .trace(1);
+    assertThat(result.times(CoordinatorFound.class, e -> e.brokerId() == 2)).hasSize(1);
+    assertThat(
+            result.times(
+                GroupRequestFailed.class, e -> e.error() == ErrorCode.COORDINATOR_LOAD_IN_PROGRESS))
         .isNotEmpty()
         .allMatch(at -> at < 3.3);
-    assertThat(timesOf(result, "JoinGroup")).isEmpty();
+    assertThat(result.times(RequestSent.class, e -> e.request().api() == Api.JOIN_GROUP)).isEmpty();
   }
 }

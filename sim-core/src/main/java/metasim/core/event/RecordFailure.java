@@ -1,0 +1,22 @@
+package metasim.core.event;
+
+/** Why a producer told its application that a record is lost. */
+public enum RecordFailure {
+  DELIVERY_TIMEOUT("the delivery timeout has passed"),
+  BLOCK_TIMEOUT("max.block.ms has passed"),
+  NO_RETRY_LEFT("no retry is left"),
+  TOO_LARGE("the record is larger than max.request.size or buffer.memory allows"),
+  QUEUE_FULL("the producer's queue is full"),
+  UNKNOWN_TOPIC("the topic or partition does not exist"),
+  NO_LEADER("the partition has no leader"),
+  OUT_OF_BROKERS("no broker is left to ask"),
+  BREAKER_OPEN("the circuit breaker is open"),
+  COULD_NOT_START("the producer could not start, as no broker answered"),
+  STOPPED("the application stopped while send was blocked");
+
+  final String text;
+
+  RecordFailure(String text) {
+    this.text = text;
+  }
+}

@@ -1,0 +1,11 @@
+package metasim.core.event;
+
+import org.junit.jupiter.api.Test;
+
+class ClientSentencesTest {
+  @Test
+  void everyEventHasASentence() {
+    assertThat(ClientSentences.WORDING)
+        .containsOnlyKeys(ClientEvent.class.getPermittedSubclasses());
+  }
+}
