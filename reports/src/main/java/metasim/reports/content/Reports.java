@@ -62,7 +62,7 @@ public final class Reports {
             new Section("Against real figures", Checks.reality(result)),
             new Section("Notes", Trust.notes(result)),
             new Section("What took the time", StorySections.breakdown(result)),
-            new Section("Episodes", StorySections.episodes(base)),
+            new Section("Incidents", StorySections.incidents(base)),
             new Section("Load on the cluster", charts.load()),
             new Section("Stale metadata", charts.staleness()),
             new Section("Harm to clients", charts.harm()),

@@ -1,5 +1,9 @@
 package metasim.core.client;
 
+import metasim.core.event.ClientProbe;
+import metasim.core.model.WaitReason;
+import metasim.core.event.WaitScope;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -176,7 +180,7 @@ public abstract class Channel implements Connection.Listener {
     Address target = address == null ? network.dns().resolve(brokerId) : address;
     connection = network.connect(context().endpoint(), target, this);
     handshakesSent = 0;
-    enter(State.CONNECTING);
+    enter(State.CONNECTING); context().probe().heldUp(WaitScope.BROKER, stateSinceUs, WaitReason.CONNECTING, brokerId);
   }
 
   public final void send(Call call) {
@@ -190,8 +194,8 @@ public abstract class Channel implements Connection.Listener {
       call.onWritten();
       return;
     }
-    if (newest == null) {
-      oldest = call;
+    ChannelWaits.sent(context().probe(), brokerId, call);
+if (newest == null) { oldest = call;
     } else {
       newest.next = call;
     }
@@ -210,8 +214,7 @@ public abstract class Channel implements Connection.Listener {
       context().probe().error(ClientFailure.REQUEST_TIMEOUT);
     }
     context().emit(() -> new ClientEvent.Disconnected(peer(), loss));
-    connection.close();
-    connection = null;
+    reportWaits(loss); connection.close(); connection = null;
     Call failed = oldest;
     oldest = null;
     newest = null;
@@ -253,8 +256,8 @@ public abstract class Channel implements Connection.Listener {
       oldest = call.next;
       newest = oldest == null ? null : newest;
       inFlight--;
-      onHeader(header);
-      call.answer(response);
+      ChannelWaits.ended(context().probe(), brokerId, call, WaitReason.SLOW_ANSWER, context().nowUs());
+onHeader(header); call.answer(response);
     } else {
       continueOpening();
     }
@@ -270,12 +273,20 @@ public abstract class Channel implements Connection.Listener {
     afterNetworkEvent();
   }
 
-  private void continueOpening() {
+  private void reportWaits(DisconnectReason loss) {
+ClientProbe probe = context().probe();
+long nowUs = context().nowUs();
+forEachCall(call -> ChannelWaits.ended(probe, brokerId, call, WaitReason.UNANSWERED, nowUs));
+if (loss == DisconnectReason.CLOSED || loss == DisconnectReason.IDLE) { probe.released(WaitScope.BROKER, brokerId);
+} else { probe.heldUp(WaitScope.BROKER, nowUs, WaitReason.RECONNECT_BACKOFF, brokerId); }
+}
+
+private void continueOpening() {
     List<Handshake> opening = context().opening();
     if (handshakesSent == opening.size()) {
       enter(State.READY);
       context().emit(() -> new ClientEvent.Connected(peer()));
-      onReady();
+       context().probe().released(WaitScope.BROKER, brokerId); onReady();
       return;
     }
     Handshake step = opening.get(handshakesSent++);

@@ -81,7 +81,7 @@ public final class ProducerApplication implements Client {
     }
     for (; running && workload.dueUs() < context.nowUs(); workload.advance()) {
       context.probe().recordDue();
-      context.probe().pending(workload.dueUs());
+      context.probe().pending(workload.topic(), workload.dueUs());
     }
     if (context.probe().outstandingRecords() != 0) {
       throw new IllegalStateException(

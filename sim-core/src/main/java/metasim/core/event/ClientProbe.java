@@ -1,5 +1,11 @@
 package metasim.core.event;
 
+import metasim.core.metadata.Topic;
+import metasim.core.metadata.TopicPartition;
+import metasim.core.model.WaitReason;
+
+import java.util.Locale;
+import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ErrorCode;
@@ -7,6 +13,9 @@ import metasim.core.protocol.RecordBatch;
 
 /** Where one client reports what it does and suffers. It only listens. */
 public interface ClientProbe {
+/** In place of a broker's id, for a wait that concerns none. */
+int NO_BROKER = -1;
+
   void metadataRequest(Trigger trigger);
 
   void connectionAttempt();
@@ -34,7 +43,15 @@ public interface ClientProbe {
   void pending(RecordBatch batch);
 
   /** The same for a record that has no partition yet. */
-  void pending(long dueUs);
+default void pending(Topic topic, long dueUs) { pending(new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, 0)); }
+
+/**
+ * Since {@code fromUs}, the records in the scope wait for this reason, and will until the scope is
+ * given another or is {@link #released}.
+ */
+void heldUp(WaitScope scope, long fromUs, WaitReason reason, int brokerId);
+
+void released(WaitScope scope, int brokerId);
 
   /** The application has stopped, so it no longer waits for a success after a failure. */
   void closed();

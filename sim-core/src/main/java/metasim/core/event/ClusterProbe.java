@@ -19,8 +19,7 @@ public interface ClusterProbe {
   void metadataServed(
       BrokerInfo broker, ClientId client, MetadataRequest request, ClusterImage answer);
 
-  /** A leader that has been replaced, and does not know it, has taken a Fetch without an error. */
-  void servedByOldLeader(BrokerInfo broker, ClientId client, TopicPartition partition);
+  
 
   /** Call it when a request has to wait for a handler thread. */
   void requestQueued(BrokerInfo broker, int queueLength);

@@ -1,5 +1,13 @@
 package metasim.core.metrics;
 
+import metasim.core.incident.Cause;
+import metasim.core.incident.ClientHistory;
+import java.util.EnumSet;
+import metasim.core.scenario.FleetSpec;
+import java.util.Set;
+import metasim.core.model.WaitReason;
+import metasim.core.event.WaitScope;
+
 import java.util.List;
 import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
@@ -18,9 +26,11 @@ public final class ClientMeter implements ClientProbe {
   /** The window of the on-call rule on errors at one instance. */
   private static final long ERROR_WINDOW_US = 30 * Micros.SECOND;
 
-  private final String name;
+  private static final Set<Api> ATTEMPTS = EnumSet.of(Api.PRODUCE, Api.FETCH, Api.LIST_OFFSETS, Api.OFFSET_FOR_LEADER_EPOCH);
+
+private final String name;
   private final FleetMeter fleet;
-  private final Ledger ledger;
+  private final Ledger ledger; private final ClientHistory history;
   private final @Nullable Trace trace;
   private @Nullable Stalls stalls;
   private @Nullable SlidingWindow recentErrors;
@@ -33,7 +43,7 @@ public final class ClientMeter implements ClientProbe {
   ClientMeter(String name, FleetMeter fleet, @Nullable Trace trace) {
     this.name = name;
     this.fleet = fleet;
-    this.ledger = fleet.ledger;
+    this.ledger = fleet.ledger; this.history = new ClientHistory(ledger.cluster, fleet.spec);
     this.trace = trace;
   }
 
@@ -70,6 +80,7 @@ public final class ClientMeter implements ClientProbe {
 
   private void error(Api api, String name) {
     fleet.error(nowUs(), api, name);
+if (ATTEMPTS.contains(api)) { history.failedAttempt(nowUs()); }
     if (recentErrors == null) {
       recentErrors = new SlidingWindow(ERROR_WINDOW_US);
     }
@@ -82,7 +93,7 @@ public final class ClientMeter implements ClientProbe {
     fleet.delivered(nowUs, batch.size());
     recordWaits(batch);
     if (nowUs - batch.dueUs(0) > ledger.stallUs) {
-      stalls().waited(batch.dueUs(0), nowUs);
+      stalls().waited(batch, nowUs);
       if (isTraced()) {
         emit(
             new ClientEvent.RecordsDelayed(
@@ -98,7 +109,7 @@ public final class ClientMeter implements ClientProbe {
   public void failed(RecordBatch batch, RecordFailure failure) {
     fleet.count(Metric.FAILED_RECORDS, nowUs(), batch.size());
     recordWaits(batch);
-    stalls().failed(batch.partition(), batch.dueUs(0));
+    stalls().failed(batch);
     if (isTraced()) {
       emit(new ClientEvent.RecordsFailed(batch.partition(), batch.size(), failure));
     }
@@ -106,19 +117,16 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public void pending(RecordBatch batch) {
-    for (int record = 0; record < batch.size(); record++) {
-      pending(batch.dueUs(record));
-    }
-  }
+    recordWaits(batch);
+if (nowUs() - batch.dueUs(0) > ledger.stallUs) { stalls().stillWaiting(batch, nowUs()); } }
 
-  @Override
-  public void pending(long dueUs) {
-    outstandingRecords--;
-    fleet.waited(nowUs(), nowUs() - dueUs, 1);
-    if (nowUs() - dueUs > ledger.stallUs) {
-      stalls().stillWaiting(dueUs, nowUs());
-    }
-  }
+@Override public void heldUp(WaitScope scope, long fromUs, WaitReason reason, int brokerId) { history.set(scope, fromUs, new Cause(reason, brokerId)); }
+
+@Override public void released(WaitScope scope, int brokerId) { heldUp(scope, nowUs(), WaitReason.UNKNOWN, brokerId); }
+
+void shown(int brokerId, long version) { history.shown(nowUs(), brokerId, version); }
+
+FleetSpec spec() { return fleet.spec; }
 
   @Override
   public void closed() {
@@ -200,7 +208,7 @@ public final class ClientMeter implements ClientProbe {
 
   private Stalls stalls() {
     if (stalls == null) {
-      stalls = new Stalls(ledger.stallUs);
+      stalls = new Stalls(ledger.stallUs, history);
     }
     return stalls;
   }

@@ -15,7 +15,7 @@ import metasim.core.scenario.FleetSpec;
 /** The figures and series of one fleet. All that it counts goes into the totals too. */
 public final class FleetMeter {
   final Ledger ledger;
-  final Tally tally;
+  final Tallies tallies; final FleetSpec spec;
   final LatencySample calmSample;
 
   private final String name;
@@ -45,16 +45,16 @@ public final class FleetMeter {
 
     void add(long nowUs) {
       track.add(nowUs, 1);
-      measured += nowUs >= tally.fromUs() ? 1 : 0;
+      measured += nowUs >= tallies.whole.fromUs() ? 1 : 0;
     }
   }
 
   FleetMeter(FleetSpec spec, Ledger ledger, Trace trace) {
-    this.name = spec.name();
+    this.spec = spec; this.name = spec.name();
     this.calmSample = new LatencySample(spec.rate());
     this.ledger = ledger;
     this.trace = trace;
-    tally = new Tally(ledger.total.fromUs());
+    tallies = new Tallies(ledger.total.whole.fromUs(), ledger.incidents);
     requests = ledger.timeline.rate(SeriesKind.METADATA_QPS_BY_FLEET, name);
     connections = ledger.timeline.rate(SeriesKind.CONNECTIONS_PER_S, name);
     records = ledger.timeline.rate(SeriesKind.RECORDS_PER_S, name);
@@ -94,13 +94,12 @@ public final class FleetMeter {
   }
 
   void count(Metric metric, long nowUs, long amount) {
-    tally.count(metric, nowUs, amount);
-    ledger.count(metric, nowUs, amount);
+    tallies.count(metric, nowUs, amount); ledger.total.count(metric, nowUs, amount);
   }
 
   void metadataSent(long nowUs, Trigger trigger) {
     requests.add(nowUs, 1);
-    tally.metadataSent(nowUs, trigger);
+    tallies.metadataSent(nowUs, trigger);
     ledger.metadataSent(nowUs, trigger);
   }
 
@@ -128,45 +127,25 @@ public final class FleetMeter {
   /** Records have been delivered, have failed or are still waiting at the end, after this long. */
   void waited(long nowUs, long latencyUs, long count) {
     latencies.add(nowUs, latencyUs, count);
-    tally.latency(nowUs, latencyUs, count);
-    ledger.latency(nowUs, latencyUs);
+    tallies.whole.latency(nowUs, latencyUs, count); tallies.current().noteLatency(latencyUs); ledger.total.current().noteLatency(latencyUs);
     if (latencyUs > ledger.stallUs) {
       count(Metric.DELAYED_RECORDS, nowUs, count);
     }
   }
 
-  /** Adds up the stalls, and returns when the fleet recovered from each episode that it did. */
-  List<Milestone> finish() {
-    latencies.flush();
-    for (ErrorCount count : errors) {
-      tally.addErrors(count.label, count.measured);
-      ledger.total.addErrors(count.label, count.measured);
-    }
-    ledger.total.addLatenciesOf(tally);
-    Map<Long, Long> recoveredUsByEpisode = new TreeMap<>();
-    for (ClientMeter client : clients) {
-      for (Span span : client.finish()) {
-        stalledClients.addOver(span.fromUs(), span.toUs(), 1);
-        tally.stalled(span);
-        ledger.total.stalled(span);
-        // A record that was due just before a fault is that fault's victim.
-        Tally episode = ledger.episodes.at(span.fromUs() + ledger.stallUs);
-        if (episode != null) {
-          episode.stalled(span);
-          recoveredUsByEpisode.merge(episode.fromUs(), span.toUs(), Math::max);
-        }
-      }
-      count(Metric.UNRECOVERED_CLIENTS, ledger.endUs, client.isUnrecovered() ? 1 : 0);
-    }
-    return recoveredUsByEpisode.values().stream()
-        .filter(timeUs -> timeUs < ledger.endUs)
-        .map(
-            timeUs ->
-                new Milestone(
-                    Micros.toMillis(timeUs),
-                    Milestone.Kind.FLEET_RECOVERED,
-                    name,
-                    name + " recovered"))
-        .toList();
-  }
+  /** Adds up the errors, the latencies and the stalls. */
+void finish() {
+latencies.flush();
+for (ErrorCount count : errors) { tallies.whole.addErrors(count.label, count.measured); ledger.total.whole.addErrors(count.label, count.measured); }
+ledger.total.whole.addLatenciesOf(tallies.whole);
+for (ClientMeter client : clients) {
+for (Span span : client.finish()) {
+int incident = ledger.incidents.of(span.waits());
+boolean unrecovered = client.isUnrecovered() && span.toUs() == ledger.endUs;
+stalledClients.addOver(span.fromUs(), span.toUs(), 1);
+tallies.stalled(incident, client, span, unrecovered);
+ledger.total.stalled(incident, client, span, unrecovered);
+}
+}
+}
 }

@@ -1,5 +1,8 @@
 package metasim.core.metrics;
 
+import metasim.core.incident.ClusterHistory;
+import metasim.core.incident.Incidents;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.EnumMap;
@@ -21,8 +24,7 @@ final class Ledger {
   final long endUs;
   final long stallUs;
   final Timeline timeline;
-  final Tally total;
-  final Episodes episodes = new Episodes();
+  final Incidents incidents; final ClusterHistory cluster; final Tallies total;
   final Timeline.Track worstClientErrors;
 
   private final Timeline.Track requests;
@@ -35,7 +37,10 @@ final class Ledger {
     endUs = Micros.of(scenario.duration());
     stallUs = scenario.model().micros(Thresholds.STALL);
     timeline = new Timeline(endUs);
-    total = new Tally(Micros.of(scenario.measureFrom()));
+    incidents = new Incidents(stallUs);
+cluster = new ClusterHistory(scenario.cluster().profile());
+events.subscribe(incidents::onEvent); events.subscribe(cluster::onEvent);
+total = new Tallies(Micros.of(scenario.measureFrom()), incidents);
     requests = timeline.rate(SeriesKind.METADATA_QPS, Series.TOTAL);
     staleAnswers = timeline.rate(SeriesKind.STALE_QPS, Series.TOTAL);
     worstClientErrors = timeline.level(SeriesKind.WORST_CLIENT_ERRORS, Series.TOTAL);
@@ -45,37 +50,14 @@ final class Ledger {
     }
   }
 
-  void count(Metric metric, long nowUs, long amount) {
-    total.count(metric, nowUs, amount);
-    Tally episode = episodes.at(nowUs);
-    if (episode != null) {
-      episode.count(metric, nowUs, amount);
-    }
-  }
-
-  void latency(long nowUs, long latencyUs) {
-    Tally episode = episodes.at(nowUs);
-    if (episode != null) {
-      episode.noteLatency(latencyUs);
-    }
-  }
-
   void metadataSent(long nowUs, Trigger trigger) {
     requests.add(nowUs, 1);
     requireNonNull(requestsByTrigger.get(trigger)).add(nowUs, 1);
     total.metadataSent(nowUs, trigger);
-    Tally episode = episodes.at(nowUs);
-    if (episode != null) {
-      episode.metadataSent(nowUs, trigger);
-    }
   }
 
   void metadataServed(long nowUs, boolean stale) {
     staleAnswers.add(nowUs, stale ? 1 : 0);
     total.metadataServed(nowUs, stale);
-    Tally episode = episodes.at(nowUs);
-    if (episode != null) {
-      episode.metadataServed(nowUs, stale);
-    }
   }
 }

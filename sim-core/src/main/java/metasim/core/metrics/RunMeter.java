@@ -1,5 +1,10 @@
 package metasim.core.metrics;
 
+import metasim.core.incident.Breakdown;
+import metasim.core.result.Incident;
+import metasim.core.incident.Incidents;
+import java.util.Optional;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -82,9 +87,7 @@ public final class RunMeter implements ClusterProbe {
   }
 
   private void onEvent(SimEvent event) {
-    if (event.detail() instanceof FaultEvent fault) {
-      ledger.episodes.event(nowUs(), event.actor(), fault.label());
-    } else if (event.detail() instanceof ClusterEvent.ImageCommitted commit) {
+    if (event.detail() instanceof ClusterEvent.ImageCommitted commit) {
       truth.setCommitted(commit.image());
     } else if (event.detail() instanceof ClusterEvent.Rebalanced) {
       fleets.stream()
@@ -118,7 +121,8 @@ public final class RunMeter implements ClusterProbe {
     brokers.get(broker.index()).served(nowUs());
     ledger.metadataServed(nowUs(), stale);
     if (client != ClientId.NONE) {
-      fleets.get(client.fleet()).tally.metadataServed(nowUs(), stale);
+      FleetMeter fleet = fleets.get(client.fleet()); fleet.tallies.metadataServed(nowUs(), stale);
+fleet.clients().get(client.index()).shown(broker.id(), answer.version());
     }
   }
 
@@ -128,37 +132,47 @@ public final class RunMeter implements ClusterProbe {
     brokers.get(broker.index()).queued(nowUs(), queueLength);
   }
 
-  @Override
-  public void servedByOldLeader(BrokerInfo broker, ClientId client, TopicPartition partition) {}
+  
 
   /** Call once, at the end, after the clients have reported what is still pending. */
   public RunResult finish(long seed) {
     brokers.forEach(broker -> broker.measureLag(nowUs(), committedRecords));
-    List<Milestone> milestones = new ArrayList<>(this.milestones.all());
-    Map<String, Figures> byFleet = new LinkedHashMap<>();
-    for (FleetMeter fleet : fleets) {
-      milestones.addAll(fleet.finish());
-      byFleet.put(
-          fleet.name(), fleet.tally.figures(baselineQps(fleet.tally), fleet.clients().size()));
-    }
-    milestones.sort(Comparator.comparingDouble(Milestone::timeMs));
-    int clients = fleets.stream().mapToInt(fleet -> fleet.clients().size()).sum();
-    double baselineQps = baselineQps(ledger.total);
-    return new RunResult(
-        seed,
-        ledger.total.figures(baselineQps, clients),
-        byFleet,
-        ledger.timeline.binUs() / Micros.MILLISECOND,
-        ledger.timeline.series(),
-        milestones,
-        ledger.episodes.finish(baselineQps, clients),
-        worstClient(),
-        trace.lines());
-  }
+    fleets.forEach(FleetMeter::finish);
+Map<String, Figures> byFleet = new LinkedHashMap<>();
+fleets.forEach(fleet -> byFleet.put(fleet.name(), figures(fleet.tallies.whole, fleet)));
+List<Milestone> steps = new ArrayList<>(milestones.all());
+List<Incident> incidents = new ArrayList<>();
+for (int index = 0; index <= ledger.incidents.latest(); index++) {
+if (index > 0 || ledger.total.incident(0).hasHarm()) { incidents.add(incident(index, steps)); }
+}
+steps.sort(Comparator.comparingDouble(Milestone::timeMs));
+return new RunResult(seed, figures(ledger.total.whole), byFleet, ledger.timeline.binUs() / Micros.MILLISECOND, ledger.timeline.series(), steps, incidents, worstClient(), trace.lines());
+}
 
-  private double baselineQps(Tally tally) {
-    return tally.baselineQps(scenario.isDisturbed(), ledger.endUs);
-  }
+/** Also adds a milestone for each fleet that recovered from it. */
+private Incident incident(int index, List<Milestone> recoveries) {
+Map<String, Figures> harmed = new LinkedHashMap<>();
+for (FleetMeter fleet : fleets) {
+Tally own = fleet.tallies.incident(index);
+if (own.hasHarm()) { harmed.put(fleet.name(), figures(own, fleet)); }
+if (own.longest().isPresent() && own.recoveredUs() < ledger.endUs) {
+recoveries.add(new Milestone(Micros.toMillis(own.recoveredUs()), Milestone.Kind.FLEET_RECOVERED, fleet.name(), fleet.name() + " recovered"));
+}
+}
+List<Incidents.Start> starts = ledger.incidents.starts();
+Incidents.Start start = starts.get(index);
+long endUs = index + 1 < starts.size() ? starts.get(index + 1).timeUs() : ledger.endUs;
+Optional<Tally.Stall> longest = ledger.total.incident(index).longest();
+return new Incident(start.id(), Micros.toMillis(start.timeUs()), start.label(), figures(ledger.total.incident(index)), harmed,
+longest.map(stall -> stall.client().name()).orElse(""),
+longest.map(stall -> Breakdown.of(stall.span().waits(), scenario, stall.client().spec())).orElseGet(() -> Breakdown.ofController(ledger.cluster, start.timeUs(), endUs, scenario)));
+}
+
+private Figures figures(Tally tally) { return tally.figures(baselineQps(ledger.total), fleets.stream().mapToInt(fleet -> fleet.clients().size()).sum()); }
+
+private Figures figures(Tally tally, FleetMeter fleet) { return tally.figures(baselineQps(fleet.tallies), fleet.clients().size()); }
+
+private double baselineQps(Tallies tallies) { return tallies.whole.baselineQps(scenario.isDisturbed(), ledger.endUs); }
 
   private String worstClient() {
     return fleets.stream()

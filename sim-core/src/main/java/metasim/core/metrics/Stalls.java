@@ -1,5 +1,9 @@
 package metasim.core.metrics;
 
+import metasim.core.incident.ClientHistory;
+import metasim.core.protocol.RecordBatch;
+import metasim.core.incident.Wait;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,55 +12,60 @@ import metasim.core.metadata.TopicPartition;
 
 /** When one client was stalled on any partition. */
 final class Stalls {
-  private final long thresholdUs;
+  private final long thresholdUs; private final ClientHistory history;
   private final List<Span> spans = new ArrayList<>(1);
-  private final Map<TopicPartition, Long> failingSinceUs = new LinkedHashMap<>();
+  private final Map<TopicPartition, RecordBatch> oldestFailed = new LinkedHashMap<>();
   private boolean unrecovered;
 
-  Stalls(long thresholdUs) {
+  Stalls(long thresholdUs, ClientHistory history) { this.history = history;
     this.thresholdUs = thresholdUs;
   }
 
-  /** Stalls are learnt as they end, so only the latest spans can overlap a new one. */
-  void waited(long dueUs, long nowUs) {
-    if (nowUs - dueUs <= thresholdUs) {
-      return;
-    }
-    long fromUs = dueUs;
-    while (!spans.isEmpty() && spans.get(spans.size() - 1).toUs() >= fromUs) {
-      fromUs = Math.min(fromUs, spans.remove(spans.size() - 1).fromUs());
-    }
-    spans.add(new Span(fromUs, nowUs));
-  }
+  /**
+ * Stalls are learnt as they end, so only the latest spans can overlap a new one. Where they do,
+ * the earlier explanation stands: a partition is blamed only for the time that it adds.
+ */
+void waited(RecordBatch batch, long nowUs) { long dueUs = batch.dueUs(0);
+if (nowUs - dueUs <= thresholdUs) { return; }
+int first = spans.size();
+while (first > 0 && spans.get(first - 1).toUs() >= dueUs) { first--; }
+List<Span> overlapped = spans.subList(first, spans.size());
+List<Wait> waits = new ArrayList<>(4);
+long explainedUs = dueUs;
+for (Span span : overlapped) {
+history.explain(batch, explainedUs, span.fromUs(), waits);
+if (waits.isEmpty()) { waits = span.waits(); } else { waits.addAll(span.waits()); }
+explainedUs = span.toUs();
+}
+history.explain(batch, explainedUs, nowUs, waits);
+overlapped.clear();
+spans.add(new Span(waits.get(0).fromUs(), nowUs, waits));
+}
 
-  void failed(TopicPartition partition, long dueUs) {
-    failingSinceUs.merge(partition, dueUs, Math::min);
-  }
+  void failed(RecordBatch batch) { oldestFailed.merge(batch.partition(), batch, (one, other) -> one.dueUs(0) <= other.dueUs(0) ? one : other); }
 
   void succeeded(TopicPartition partition, long nowUs) {
-    if (!failingSinceUs.isEmpty()) {
+    if (!oldestFailed.isEmpty()) {
       stopFailing(partition, nowUs);
       stopFailing(TopicPartition.unpartitioned(partition.topic()), nowUs);
     }
   }
 
   boolean isFailing() {
-    return !failingSinceUs.isEmpty();
+    return !oldestFailed.isEmpty();
   }
 
   /** The client is gone, and its stalls with it. */
   void closed(long nowUs) {
-    failingSinceUs.values().forEach(dueUs -> waited(dueUs, nowUs));
-    failingSinceUs.clear();
+    oldestFailed.values().forEach(batch -> waited(batch, nowUs));
+    oldestFailed.clear();
   }
 
-  void stillWaiting(long dueUs, long endUs) {
-    waited(dueUs, endUs);
-    unrecovered |= endUs - dueUs > thresholdUs;
+  void stillWaiting(RecordBatch batch, long endUs) { waited(batch, endUs); unrecovered |= endUs - batch.dueUs(0) > thresholdUs;
   }
 
   List<Span> finish(long endUs) {
-    failingSinceUs.values().forEach(dueUs -> stillWaiting(dueUs, endUs));
+    oldestFailed.values().forEach(batch -> stillWaiting(batch, endUs));
     return spans;
   }
 
@@ -65,9 +74,7 @@ final class Stalls {
   }
 
   private void stopFailing(TopicPartition partition, long nowUs) {
-    Long dueUs = failingSinceUs.remove(partition);
-    if (dueUs != null) {
-      waited(dueUs, nowUs);
+    RecordBatch oldest = oldestFailed.remove(partition); if (oldest != null) { waited(oldest, nowUs);
     }
   }
 }

@@ -1,5 +1,8 @@
 package metasim.core.metrics;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,19 +13,24 @@ import metasim.core.result.Metric;
 import org.HdrHistogram.Histogram;
 
 /**
- * The metrics of one fleet, of one episode or of everything. It ignores what came before its start.
+ * The metrics of one fleet or of all, for the run or for one incident. It ignores what came before its start.
  */
 final class Tally {
+/** A stall, and whose it was. */
+record Stall(ClientMeter client, Span span) {}
+
   private final long fromUs;
   private final SlidingWindow sent = new SlidingWindow(Micros.SECOND);
   private final SlidingWindow served = new SlidingWindow(Micros.SECOND);
   private final StormMeter storm = new StormMeter();
-  private final Histogram latenciesUs = new Histogram(3);
+  
   private final long[] counts = new long[Metric.values().length];
   private final Map<String, Long> errors = new TreeMap<>();
-  private long earlierRequests;
+  private @Nullable Histogram latenciesUs;
+private @Nullable Stall longest;
+private long earlierRequests;
   private long latencyUsMax;
-  private long stalledUs;
+  private long stalledUs; private long longestUs;
   private long recoveredUs;
 
   Tally(long fromUs) {
@@ -66,7 +74,7 @@ final class Tally {
 
   void latency(long nowUs, long latencyUs, long records) {
     if (nowUs >= fromUs) {
-      latenciesUs.recordValueWithCount(latencyUs, records);
+      latenciesUs().recordValueWithCount(latencyUs, records);
       noteLatency(latencyUs);
     }
   }
@@ -77,13 +85,21 @@ final class Tally {
   }
 
   void addLatenciesOf(Tally part) {
-    latenciesUs.add(part.latenciesUs);
+    latenciesUs().add(part.latenciesUs());
     noteLatency(part.latencyUsMax);
   }
 
-  void stalled(Span span) {
-    if (span.toUs() > fromUs) {
-      stalledUs += span.toUs() - Math.max(span.fromUs(), fromUs);
+  Optional<Stall> longest() { return Optional.ofNullable(longest); }
+
+boolean hasHarm() { return longest != null || counts[Metric.FAILED_RECORDS.ordinal()] > 0; }
+
+long recoveredUs() { return recoveredUs; }
+
+void stalled(ClientMeter client, Span span, boolean unrecovered) { if (span.toUs() > fromUs) {
+count(Metric.UNRECOVERED_CLIENTS, span.toUs(), unrecovered ? 1 : 0);
+long lengthUs = span.toUs() - Math.max(span.fromUs(), fromUs);
+longest = lengthUs > longestUs ? new Stall(client, span) : longest;
+longestUs = Math.max(longestUs, lengthUs); stalledUs += lengthUs;
       recoveredUs = Math.max(recoveredUs, span.toUs());
     }
   }
@@ -107,7 +123,8 @@ final class Tally {
             case STORM_S ->
                 secondsUntil(storm.lastUsWithAtLeast(Math.max(baselineQps, clients / 2.0)));
             case RECOVERY_S -> secondsUntil(recoveredUs);
-            case STALLED_CLIENT_S -> Micros.toSeconds(stalledUs);
+            case LONGEST_STALL_S -> Micros.toSeconds(longestUs);
+case STALLED_CLIENT_S -> Micros.toSeconds(stalledUs);
             case MAX_LATENCY_MS -> Micros.toMillis(latencyUsMax);
             case P99_LATENCY_MS -> percentileMs(99);
             case P999_LATENCY_MS -> percentileMs(99.9);
@@ -122,6 +139,7 @@ final class Tally {
   }
 
   private double percentileMs(double percentile) {
-    return Micros.toMillis(Math.min(latencyUsMax, latenciesUs.getValueAtPercentile(percentile)));
-  }
+    return latenciesUs == null ? 0 : Micros.toMillis(Math.min(latencyUsMax, latenciesUs.getValueAtPercentile(percentile))); }
+
+private Histogram latenciesUs() { if (latenciesUs == null) { latenciesUs = new Histogram(3); } return latenciesUs; }
 }

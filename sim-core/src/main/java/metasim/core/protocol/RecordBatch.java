@@ -1,5 +1,7 @@
 package metasim.core.protocol;
 
+import metasim.core.kernel.Micros;
+
 import java.util.Arrays;
 import metasim.core.metadata.TopicPartition;
 
@@ -15,7 +17,7 @@ public class RecordBatch {
   private long[] laterDueUs = NONE;
   private int size = 1;
   private int bytes;
-  private boolean logged;
+  private long loggedUs = Micros.NEVER;
 
   public RecordBatch(TopicPartition partition, long dueUs, int recordBytes) {
     this.partition = partition;
@@ -48,13 +50,9 @@ public class RecordBatch {
     return record == 0 ? firstDueUs : laterDueUs[record - 1];
   }
 
-  /**
-   * Notes that the batch is in a log. Returns false if it already was, so that a retried record is
-   * not counted as consumed twice.
-   */
-  public final boolean markLogged() {
-    boolean first = !logged;
-    logged = true;
-    return first;
-  }
+  /** Returns false if a log has it already, so that a retried record is not consumed twice. */
+  public final boolean markLogged(long nowUs) { boolean first = loggedUs == Micros.NEVER; loggedUs = Math.min(loggedUs, nowUs); return first; }
+
+/** When a log first took it in, for its consumers. A batch that no log has counts as written. */
+public final long loggedUs() { return loggedUs == Micros.NEVER ? firstDueUs : loggedUs; }
 }

@@ -24,7 +24,8 @@ public enum Metric {
   FAILED_RECORDS(Unit.COUNT, "Records whose failure reached the application"),
   UNRECOVERED_CLIENTS(Unit.COUNT, "Clients still stalled at the end"),
   RECORDS(Unit.COUNT, "Records acknowledged to producers or delivered to consumers"),
-  REBALANCES(Unit.COUNT, "Consumer group rebalances completed");
+  REBALANCES(Unit.COUNT, "Consumer group rebalances completed"),
+LONGEST_STALL_S(Unit.SECONDS, "The longest single stall of any client");
 
   /** What a metric's value counts. */
   public enum Unit {
@@ -66,6 +67,6 @@ public enum Metric {
 
   /** Whether the value is only a lower bound when clients are still stalled at the end. */
   public boolean isCensorable() {
-    return this == RECOVERY_S || this == STALLED_CLIENT_S || unit == Unit.MILLISECONDS;
+    return this == RECOVERY_S || this == LONGEST_STALL_S || this == STALLED_CLIENT_S || unit == Unit.MILLISECONDS;
   }
 }

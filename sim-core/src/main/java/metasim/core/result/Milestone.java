@@ -26,7 +26,7 @@ public record Milestone(double timeMs, Kind kind, String subject, String text) {
     LEADERS_APPLIED,
     /** A consumer group finished a rebalance. */
     REBALANCED,
-    /** The last stall in a fleet ended, for one {@link Episode}. */
+    /** The last stall in a fleet ended, for one {@link Incident}. */
     FLEET_RECOVERED
   }
 }

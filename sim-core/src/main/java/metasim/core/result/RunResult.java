@@ -20,6 +20,6 @@ public record RunResult(
     long binMs,
     List<Series> series,
     List<Milestone> milestones,
-    List<Episode> episodes,
+    List<Incident> incidents,
     String worstClient,
     List<TraceLine> trace) {}

@@ -283,8 +283,7 @@ final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
   @Override
   public void requestQueued(BrokerInfo broker, int queueLength) {}
 
-  @Override
-  public void servedByOldLeader(BrokerInfo broker, ClientId client, TopicPartition partition) {}
+  
 
   private static final class Deaf implements Connection.Listener {
     @Override

@@ -1,5 +1,7 @@
 package metasim.core.metrics;
 
+import metasim.core.result.Incident;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -18,7 +20,6 @@ import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.RecordBatch;
-import metasim.core.result.Episode;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
@@ -117,14 +118,14 @@ class RunMeterTest {
   @Test
   void eventsThatLieApartGetFiguresOfTheirOwn() {
     at(10).events.emit("", new FaultEvent.Started("first"));
-    at(11).events.emit("", new FaultEvent.Started("second"));
+    at(10.5).events.emit("", new FaultEvent.Started("second"));
     requests(Trigger.ERROR, 12, 12.1);
     at(27).events.emit("", new FaultEvent.Started("third"));
     requests(Trigger.ERROR, 28);
-    List<Episode> episodes = finish().episodes();
-    assertThat(episodes).extracting(Episode::label).containsExactly("first, second", "third");
-    assertThat(episodes)
-        .extracting(episode -> episode.values().get(Metric.PEAK_QPS))
+    List<Incident> incidents = finish().incidents();
+    assertThat(incidents).extracting(Incident::label).containsExactly("first, second", "third");
+    assertThat(incidents)
+        .extracting(incident -> incident.total().get(Metric.PEAK_QPS))
         .containsExactly(2.0, 1.0);
   }
 

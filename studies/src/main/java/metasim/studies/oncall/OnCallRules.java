@@ -1,5 +1,7 @@
 package metasim.studies.oncall;
 
+import metasim.core.result.Metric;
+
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,10 +20,8 @@ import metasim.studies.result.Diagnosis.Kind;
 import metasim.studies.result.Diagnosis.Rule;
 import metasim.studies.stats.Numbers;
 
-/** Diagnoses a run from its series alone. It knows neither the events nor the metrics. */
+/** Diagnoses a run as someone on call would: from its rates, and from how long each incident lasts. */
 public final class OnCallRules {
-  /** Retries at Kafka's default backoffs leave shorter gaps than this. */
-  private static final long LULL_MS = 5_000;
 
   private final Model model;
   private final RunResult run;
@@ -44,10 +44,9 @@ public final class OnCallRules {
     requests = RateCurve.of(scenario, rates, run.binMs());
     qps = requests.slidingSecond();
     stormQps = stormQps(scenario, requests.baseline());
-    storm = Spell.longest(rates.length, run.binMs(), LULL_MS, bin -> qps[bin] > stormQps);
-    trouble =
-        Spell.longest(
-            rates.length, run.binMs(), LULL_MS, bin -> qps[bin] > stormQps || stalled[bin] > 0);
+    storm = Spell.longest(rates.length, run.binMs(), bin -> qps[bin] > stormQps);
+double longestS = run.incidents().stream().mapToDouble(incident -> incident.total().get(Metric.RECOVERY_S)).max().orElse(0);
+trouble = new Spell(Math.max(storm.seconds(), longestS), storm.ongoing() || stalled[stalled.length - 1] > 0);
     lag = longestLag(run, model.get(Thresholds.LAG_RECORDS));
   }
 
@@ -93,9 +92,7 @@ public final class OnCallRules {
                     series.label(),
                     Spell.longest(
                         series.values().size(),
-                        run.binMs(),
-                        0,
-                        bin -> series.values().get(bin) > records)))
+                        run.binMs(), bin -> series.values().get(bin) > records)))
         .max(Comparator.comparingDouble(candidate -> candidate.spell().seconds()))
         .orElse(new Lag("", new Spell(0, false)));
   }

@@ -8,14 +8,14 @@ import java.util.function.IntPredicate;
  * @param ongoing whether the condition, in this stretch or a later one, still held at the end
  */
 record Spell(double seconds, boolean ongoing) {
-  /** Lulls of up to {@code lullMs} do not end a stretch. */
-  static Spell longest(int bins, long binMs, long lullMs, IntPredicate holds) {
+  
+  static Spell longest(int bins, long binMs,  IntPredicate holds) {
     int longest = 0;
     int first = -1;
     int last = -1;
     for (int bin = 0; bin < bins; bin++) {
       if (holds.test(bin)) {
-        if (last < 0 || (bin - last - 1) * binMs > lullMs) {
+        if (last < 0 || bin > last + 1) {
           first = bin;
         }
         last = bin;

@@ -1,8 +1,9 @@
 package metasim.studies.result;
 
+import metasim.core.result.Incident;
+
 import java.util.Map;
-import metasim.core.result.Episode;
 import metasim.core.result.Metric;
 
-/** An {@link Episode}, with its figures by {@link Metric#key()}. */
+/** One run's totals for an {@link Incident}, by {@link Metric#key()}. */
 public record EpisodeFigures(double startMs, String label, Map<String, Double> metrics) {}

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param fleetErrors the same for each fleet
  * @param differences from {@code base}, by {@link Metric#key()}; empty for {@code base} itself
  * @param story left out when there are many variants
+ * @param incidents null when {@code story} is, and in older results: ask {@link #allIncidents}
  */
 public record VariantResult(
     String name,
@@ -35,8 +36,7 @@ public record VariantResult(
     @Nullable Diagnosis diagnosis,
     @Nullable DashboardPeak dashboardPeak,
     @Nullable Timeline timeline,
-    @Nullable Story story) {
-  public static final String BASE = ScenarioDocument.BASE;
+    @Nullable Story story, @Nullable List<IncidentResult> incidents) { public static final String BASE = ScenarioDocument.BASE;
 
   /** In the key of every setting that no Kafka release has. */
   public static final String WHAT_IF = "what-if.";
@@ -54,11 +54,16 @@ public record VariantResult(
 
   public static VariantResult refusal(String name, Map<String, String> overrides, String reason) {
     return new VariantResult(
-        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null,
-        null, null, null);
+        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null, null, null, null, null);
   }
 
-  public boolean ran() {
+  /** In time order. */
+public List<IncidentResult> allIncidents() {
+if (incidents != null || story == null) { return incidents == null ? List.of() : incidents; }
+return story.episodes().stream().map(episode -> IncidentResult.of(episode, requireNonNull(timeline).durationMs())).toList();
+}
+
+public boolean ran() {
     return refused == null;
   }
 

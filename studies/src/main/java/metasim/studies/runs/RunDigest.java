@@ -1,8 +1,9 @@
 package metasim.studies.runs;
 
+import metasim.core.result.Incident;
+
 import java.util.List;
 import java.util.Map;
-import metasim.core.result.Episode;
 import metasim.core.result.Figures;
 import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
@@ -30,13 +31,13 @@ public record RunDigest(
     Samples served,
     List<Curve> curves,
     List<Milestone> milestones,
-    List<Episode> episodes,
+    List<Incident> incidents,
     String worstClient) {
 
   /** How much to keep. A large grid would not fit in memory in full. */
   public enum Detail {
     FULL,
-    /** No curves, milestones or episodes. */
+    /** No curves, milestones or incidents. */
     BRIEF
   }
 
@@ -58,7 +59,7 @@ public record RunDigest(
         Samples.of(RateCurve.total(run, SeriesKind.SERVED_QPS_BY_BROKER)),
         full ? run.series().stream().map(RunDigest::curve).toList() : List.of(),
         full ? run.milestones() : List.of(),
-        full ? run.episodes() : List.of(),
+        full ? run.incidents() : List.of(),
         run.worstClient());
   }
 

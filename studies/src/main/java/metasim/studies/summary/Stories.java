@@ -1,12 +1,14 @@
 package metasim.studies.summary;
 
+import java.util.Arrays;
+import metasim.core.result.Incident;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import metasim.core.result.Episode;
 import metasim.core.result.Metric;
 import metasim.core.result.TraceLine;
 import metasim.core.scenario.Scenario;
@@ -61,7 +63,7 @@ public final class Stories {
     return new Story(
         run.seed(),
         run.milestones().stream().limit(MAX_MILESTONES).toList(),
-        run.episodes().stream().map(Stories::figures).toList(),
+        run.incidents().stream().map(Stories::figures).toList(),
         run.worstClient(),
         kept,
         trace.size() - (headEnd - start) - (end - tailStart),
@@ -72,10 +74,7 @@ public final class Stories {
     return (int) trace.stream().takeWhile(line -> line.timeMs() < timeMs).count();
   }
 
-  private static EpisodeFigures figures(Episode episode) {
-    Map<String, Double> metrics = new LinkedHashMap<>();
-    new TreeMap<>(episode.values())
-        .forEach((metric, value) -> metrics.put(metric.key(), Numbers.tidy(value)));
-    return new EpisodeFigures(episode.startMs(), episode.label(), metrics);
-  }
+  private static EpisodeFigures figures(Incident incident) { Map<String, Double> metrics = new LinkedHashMap<>();
+Arrays.stream(Metric.values()).filter(Incident::measures).forEach(metric -> metrics.put(metric.key(), Numbers.tidy(incident.total().get(metric))));
+return new EpisodeFigures(incident.startMs(), incident.label(), metrics); }
 }

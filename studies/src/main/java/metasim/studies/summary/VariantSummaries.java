@@ -1,5 +1,9 @@
 package metasim.studies.summary;
 
+import java.util.stream.Collectors;
+import metasim.core.result.Incident;
+import metasim.studies.result.IncidentResult;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
@@ -30,7 +34,10 @@ import metasim.studies.stats.PairedDifferences;
 public final class VariantSummaries {
   private static final int DASHBOARD_DIGITS = 4;
 
-  private final ResolvedScenario baseScenario;
+  private static final List<Metric> ALL = List.of(Metric.values());
+private static final Figures UNHARMED = new Figures(ALL.stream().collect(Collectors.toMap(metric -> metric, metric -> 0.0)), Map.of());
+
+private final ResolvedScenario baseScenario;
   private final VariantResult base;
 
   /**
@@ -70,16 +77,16 @@ public final class VariantSummaries {
       Map<String, Estimate> baseMetrics) {
     Scenario scenario = variant.scenario();
     List<Figures> totals = runs.stream().map(RunDigest::total).toList();
-    Map<String, Estimate> metrics = metrics(totals);
+    Map<String, Estimate> metrics = metrics(totals, ALL);
     Map<String, Map<String, Estimate>> fleets = new LinkedHashMap<>();
     Map<String, Map<String, Estimate>> fleetErrors = new LinkedHashMap<>();
     for (String fleet : runs.get(0).fleets().keySet()) {
       List<Figures> figures =
           runs.stream().map(run -> requireNonNull(run.fleets().get(fleet))).toList();
-      fleets.put(fleet, metrics(figures));
+      fleets.put(fleet, metrics(figures, ALL));
       fleetErrors.put(fleet, errors(figures));
     }
-    RunDigest typical = Stories.representative(runs);
+    RunDigest typical = Stories.representative(runs); boolean full = typical.detail() == RunDigest.Detail.FULL;
     return new VariantResult(
         variant.name(),
         variant.overrides(),
@@ -98,12 +105,20 @@ public final class VariantSummaries {
             (double) scenario.measureFrom().toMillis(),
             typical.binMs(),
             Curves.band(runs.stream().map(RunDigest::slidingQps).toList())),
-        typical.detail() == RunDigest.Detail.FULL ? Stories.of(scenario, typical, trace) : null);
-  }
+        full ? Stories.of(scenario, typical, trace) : null, full ? typical.incidents().stream().map(incident -> overSeeds(incident, runs)).toList() : null); }
 
-  private static Map<String, Estimate> metrics(List<Figures> runs) {
-    Map<String, Estimate> metrics = new LinkedHashMap<>();
-    for (Metric metric : Metric.values()) {
+/** A seed whose run ended before the incident began has no say. */
+private static IncidentResult overSeeds(Incident typical, List<RunDigest> runs) {
+List<Incident> seeds = runs.stream().flatMap(run -> run.incidents().stream()).filter(incident -> incident.id().equals(typical.id())).toList();
+Map<String, Map<String, Estimate>> fleets = new LinkedHashMap<>();
+for (String fleet : runs.get(0).fleets().keySet()) {
+if (seeds.stream().anyMatch(seed -> seed.fleets().containsKey(fleet))) {
+fleets.put(fleet, metrics(seeds.stream().map(seed -> seed.fleets().getOrDefault(fleet, UNHARMED)).toList(), IncidentResult.BY_FLEET)); }
+}
+return new IncidentResult(typical.startMs(), typical.label(), metrics(seeds.stream().map(Incident::total).toList(), ALL.stream().filter(Incident::measures).toList()), fleets, typical.client(), typical.steps());
+}
+
+private static Map<String, Estimate> metrics(List<Figures> runs, List<Metric> wanted) { Map<String, Estimate> metrics = new LinkedHashMap<>(); for (Metric metric : wanted) {
       metrics.put(
           metric.key(),
           Estimates.of(

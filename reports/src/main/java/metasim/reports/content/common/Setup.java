@@ -20,13 +20,6 @@ public final class Setup {
   public static final String CLUSTER = "cluster";
   public static final String FLEETS = "fleets.";
 
-  /** Events after which connections stay open and nothing answers. */
-  private static final List<String> SILENT_EVENTS =
-      List.of("pause", "vanish", "lose-rack", "partition", "replace");
-
-  private static final List<String> LOSING_EVENTS =
-      List.of("crash", "pause", "vanish", "lose-rack", "replace");
-
   private final StudyResult result;
   private final JsonNode cluster;
 
@@ -77,42 +70,9 @@ public final class Setup {
         .toList();
   }
 
-  public Optional<Fleet> fleet(String name) {
-    return fleets().stream().filter(fleet -> fleet.name().equals(name)).findFirst();
-  }
-
-  /** Records/s from each client; NaN if the scenario gives no such number. */
-  public double rate(Fleet fleet) {
-    return elements("fleets")
-        .filter(entry -> entry.path("name").asText().equals(fleet.name()))
-        .mapToDouble(entry -> entry.path("rate").asDouble(Double.NaN))
-        .findFirst()
-        .orElse(Double.NaN);
-  }
-
   public boolean isDisturbed() {
     return elements("events").findAny().isPresent()
         || elements("fleets").anyMatch(fleet -> fleet.hasNonNull("start"));
-  }
-
-  public boolean hasSilentFault() {
-    return hasEvent(SILENT_EVENTS);
-  }
-
-  public boolean losesServer() {
-    return hasEvent(LOSING_EVENTS);
-  }
-
-  private boolean hasEvent(List<String> actions) {
-    return elements("events").anyMatch(event -> actions.stream().anyMatch(event::has));
-  }
-
-  /** The value in force; empty if this library or version has no such setting. */
-  public Optional<String> setting(String scope, String key) {
-    return result.settings().stream()
-        .filter(setting -> setting.scope().equals(scope) && setting.key().equals(key))
-        .map(EffectiveSetting::value)
-        .findFirst();
   }
 
   /** The setup in a few short phrases. */

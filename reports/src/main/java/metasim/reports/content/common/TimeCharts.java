@@ -68,13 +68,7 @@ public final class TimeCharts {
         : story.series().stream().filter(series -> series.kind() == kind).toList();
   }
 
-  /** Their sum in each bin. */
-  public static List<Double> total(VariantResult variant, SeriesKind kind) {
-    List<Series> parts = of(variant, kind);
-    return IntStream.range(0, requireNonNull(variant.timeline()).slidingQps().median().size())
-        .mapToObj(bin -> parts.stream().mapToDouble(part -> part.values().get(bin)).sum())
-        .toList();
-  }
+  
 
   /** A rate as the mean over the second up to each bin, as {@code peak_qps} sees it. */
   public static Series sliding(Series rate, long binMs) {

@@ -1,11 +1,12 @@
 package metasim.reports.content.comparison;
 
+import metasim.reports.content.common.Stalls;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
-import metasim.reports.content.outage.Outage;
 import metasim.reports.page.Text;
 import metasim.studies.result.Difference;
 import metasim.studies.result.StudyResult;
@@ -33,7 +34,7 @@ record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
 
   /** Of every variant that ran. */
   static List<Effect> of(StudyResult result) {
-    boolean oneOutage = Outage.isWholeRecovery(result.base());
+    boolean oneOutage = Stalls.of(result.base()).fillRecovery();
     return new Variants(result)
         .others().stream().map(variant -> new Effect(result.base(), variant, oneOutage)).toList();
   }

@@ -1,13 +1,14 @@
 package metasim.reports.content.run;
 
+import metasim.reports.content.common.Stalls;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
-import metasim.reports.content.outage.Breakdown;
-import metasim.reports.content.outage.Outage;
+import metasim.core.incident.Breakdown;
 import metasim.reports.page.Block.Tile;
 import metasim.reports.page.Block.Tiles;
 import metasim.studies.result.Estimate;
@@ -48,28 +49,8 @@ public final class KeyFigures {
       return List.of(
           stalled,
           tile(variant, Metric.RECOVERY_S, Format.count(unrecovered, "client") + " still stalled"));
-    } else if (!Outage.isWholeRecovery(variant)) {
-      Outage longest =
-          Collections.max(Outage.of(variant), Comparator.comparingDouble(Outage::lengthMs));
-      return List.of(
-          stalled,
-          new Tile(
-              Breakdown.of(variant).filter(Breakdown::endsInShortStalls).isPresent()
-                  ? "Longest run of stalls"
-                  : "Longest stall",
-              longest.ranOut() ? Format.AT_LEAST : "",
-              Format.number(longest.lengthMs() / 1000),
-              " s",
-              "from the event that caused it, in the median run"));
-    }
-    Story story = variant.story();
-    boolean oneStorm =
-        story == null
-            || story.episodes().stream()
-                    .filter(
-                        episode -> episode.metrics().getOrDefault(Metric.STORM_S.key(), 0.0) > 0)
-                    .count()
-                < 2;
+    } else if (!Stalls.of(variant).fillRecovery()) { return List.of(stalled, tile(variant, Metric.LONGEST_STALL_S, "of any one client")); }
+boolean oneStorm = variant.allIncidents().stream().filter(incident -> incident.metric(Metric.STORM_S).median() > 0).count() < 2;
     return List.of(
         oneStorm ? tile(variant, Metric.STORM_S, "until provoked refreshes die down") : stalled,
         tile(variant, Metric.RECOVERY_S, "until the last stall ends"));

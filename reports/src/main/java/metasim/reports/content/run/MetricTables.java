@@ -1,5 +1,7 @@
 package metasim.reports.content.run;
 
+import metasim.reports.content.common.Stalls;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +12,6 @@ import metasim.core.result.Metric;
 import metasim.core.settings.Role;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.Setup;
-import metasim.reports.content.outage.Outage;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Folded;
 import metasim.reports.page.Block.Heading;
@@ -59,10 +60,10 @@ public final class MetricTables {
   }
 
   private static Text recoveryNote(VariantResult variant) {
-    if (Outage.isWholeRecovery(variant)) {
+    if (Stalls.of(variant).fillRecovery()) {
       return Text.EMPTY;
     }
-    int stalls = Outage.of(variant).size();
+    int stalls = Stalls.of(variant).incidents().size();
     return stalls > 1
         ? Text.of(
             "`recovery_s` spans {} stalls and the calm between them; `storm_s` can span calm too.",

@@ -1,5 +1,8 @@
 package metasim.reports.content.run;
 
+import metasim.studies.result.IncidentResult;
+import metasim.reports.content.common.Stalls;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -11,11 +14,9 @@ import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.Setup;
 import metasim.reports.content.common.Trust;
-import metasim.reports.content.outage.Breakdown;
-import metasim.reports.content.outage.Breakdown.Phase;
-import metasim.reports.content.outage.Governors;
-import metasim.reports.content.outage.Outage;
-import metasim.reports.content.outage.Step;
+import metasim.core.incident.Breakdown;
+import metasim.core.incident.Breakdown.Phase;
+import metasim.core.result.Step;
 import metasim.reports.page.Block;
 import metasim.reports.page.Finding;
 import metasim.reports.page.Text;
@@ -36,13 +37,13 @@ public final class RunFinding {
   private final StudyResult result;
   private final VariantResult base;
   private final Setup setup;
-  private final Optional<Breakdown> breakdown;
+  private final Stalls stalls;
 
   private RunFinding(StudyResult result) {
     this.result = result;
     this.base = result.base();
     this.setup = new Setup(result);
-    this.breakdown = Breakdown.of(base);
+    this.stalls = Stalls.of(base);
   }
 
   public static Finding of(StudyResult result) {
@@ -61,7 +62,7 @@ public final class RunFinding {
     if (median(Metric.PEAK_QPS) > 0) {
       say.accept(Text.sentences(load(), dashboard()));
     }
-    breakdown.ifPresent(found -> blocks.addAll(time(found)));
+    StorySections.explained(base).ifPresent(found -> blocks.addAll(time(found)));
     say.accept(Trust.caveats(result));
     Optional<Diagnosis.Kind> verdict =
         Optional.ofNullable(base.diagnosis()).map(Diagnosis::verdict);
@@ -116,49 +117,22 @@ public final class RunFinding {
   }
 
   private String cutOff() {
-    return breakdown
-        .filter(found -> !found.stranded().isEmpty())
-        .map(
-            found ->
-                Format.duration(found.lengthMs())
-                    + " after \""
-                    + found.cause()
-                    + "\", when the run ended")
-        .orElse(
-            "when the run ended, so recovery takes "
-                + Format.medianWithUnit(base, Metric.RECOVERY_S));
-  }
+return stalls.worst().filter(worst -> worst.metric(Metric.RECOVERY_S).censored()).map(worst -> seconds(worst) + " after \"" + worst.label() + "\", when the run ended").orElse("when the run ended");
+}
 
-  private String shortStalls(Breakdown found) {
-    return (new Governors(setup, found).sendsRarely() ? "Scattered short" : "Short")
-        + " stalls went on for "
-        + (Outage.isWholeRecovery(base)
-            ? Format.medianWithUnit(base, Metric.RECOVERY_S)
-            : found.length() + " after one event")
-        + ", though the longest wait was "
-        + Format.duration(median(Metric.MAX_LATENCY_MS));
-  }
+private static String seconds(IncidentResult incident) { return Format.duration(1000 * incident.metric(Metric.RECOVERY_S).median()); }
 
-  private String recovery() {
+private String recovery() {
     if (!setup.isDisturbed()) {
       return "Even with no fault, clients stalled for "
           + Format.medianWithUnit(base, Metric.STALLED_CLIENT_S)
           + " in all";
     }
-    if (breakdown.filter(Breakdown::endsInShortStalls).isPresent()) {
-      return shortStalls(breakdown.get());
-    }
-    if (Outage.isWholeRecovery(base) || breakdown.isEmpty()) {
-      return "Clients took " + Format.medianWithUnit(base, Metric.RECOVERY_S) + " to recover";
-    }
-    int outages = Outage.of(base).size();
-    return switch (outages) {
-      case 1 -> "Clients stalled once, for " + breakdown.get().length();
-      case 2 -> "Clients stalled twice, for " + breakdown.get().length() + " at worst";
-      default ->
-          "Clients stalled " + outages + " times, for " + breakdown.get().length() + " at worst";
-    };
-  }
+    if (!stalls.fillRecovery()) {
+return "Clients stalled in " + Format.count(stalls.incidents().size(), "incident") + ", and took " + seconds(stalls.worst().orElseThrow()) + " to recover from the worst"; }
+String recovery = Format.medianWithUnit(base, Metric.RECOVERY_S);
+return median(Metric.RECOVERY_S) > NOTABLE_RATIO * median(Metric.LONGEST_STALL_S) ? "Stalls of up to " + Format.medianWithUnit(base, Metric.LONGEST_STALL_S) + " went on for " + recovery : "Clients took " + recovery + " to recover";
+}
 
   private Text diagnosis() {
     Diagnosis diagnosis = base.diagnosis();
@@ -190,45 +164,19 @@ public final class RunFinding {
             unrecovered.size());
   }
 
-  private List<Block> time(Breakdown found) {
-    Governors governors = new Governors(setup, found);
-    List<Block.Share> shares = new ArrayList<>();
-    for (Phase phase : found.phases()) {
-      double share = phase.lengthMs() / found.lengthMs();
-      // That backoff cost next to nothing is news too: it is the first thing that people tune.
-      if (share >= NOTABLE_SHARE || phase.step() == Step.CLIENTS) {
-        shares.add(
-            new Block.Share(
-                phase.step().title(),
-                found.length(phase),
-                Math.round(1000 * share),
-                phase.step().colour(),
-                governors.of(phase)));
-      }
-    }
-    Text lead =
-        found.hasStall()
-            ? Text.of(
-                "*What took the {}*{}, and what governs each part:",
-                Format.duration(found.lengthMs()),
-                whose(found))
-            : Text.of("*Inside the cluster,* these steps took {}:", found.length());
-    return List.of(Block.Paragraph.of(lead), new Block.Shares(shares));
-  }
+  private List<Block> time(IncidentResult incident) {
+double lengthMs = incident.steps().stream().mapToDouble(Step::lengthMs).sum();
+List<Block.Share> shares = new ArrayList<>();
+for (Step step : incident.steps()) {
+WaitWords words = WaitWords.of(step.reason());
+if (step.lengthMs() >= NOTABLE_SHARE * lengthMs) {
+shares.add(new Block.Share(words.title(), Format.duration(step.lengthMs()), Math.round(1000 * step.lengthMs() / lengthMs), words.colour(), WaitWords.detail(step))); }
+}
+Text lead = incident.client().isEmpty() ? Text.of("*Inside the cluster,* these steps took {}:", Format.duration(lengthMs)) : Text.of("*What the longest stall waited for* after \"{}\", and what governs each part:", incident.label());
+return List.of(Block.Paragraph.of(lead), new Block.Shares(shares));
+}
 
-  /** Says which time is being divided, unless it is the one in the headline. */
-  private Text whose(Breakdown found) {
-    if (!Outage.isWholeRecovery(base)) {
-      return Text.of(" after \"{}\"", found.cause());
-    }
-    boolean asHeadline =
-        result.seeds().size() == 1
-            || Format.duration(found.lengthMs())
-                .equals(Format.duration(1000 * median(Metric.RECOVERY_S)));
-    return asHeadline ? Text.EMPTY : Text.of(" of seed {}", requireNonNull(base.story()).seed());
-  }
-
-  private Text load() {
+private Text load() {
     double baseline = median(Metric.BASELINE_QPS);
     double ratio = median(Metric.PEAK_QPS) / baseline;
     String peak = Format.medianWithUnit(base, Metric.PEAK_QPS);

@@ -1,5 +1,10 @@
 package metasim.reports.content.run;
 
+import java.util.Comparator;
+import metasim.studies.result.IncidentResult;
+import java.util.Set;
+import metasim.reports.content.common.Stalls;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -15,11 +20,9 @@ import metasim.reports.chart.Waterfall;
 import metasim.reports.chart.Waterfall.Bar;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.Setup;
-import metasim.reports.content.outage.Breakdown;
-import metasim.reports.content.outage.Breakdown.Phase;
-import metasim.reports.content.outage.Governors;
-import metasim.reports.content.outage.Outage;
-import metasim.reports.content.outage.Step;
+import metasim.core.incident.Breakdown;
+import metasim.core.incident.Breakdown.Phase;
+import metasim.core.result.Step;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Figure;
 import metasim.reports.page.Block.Folded;
@@ -38,14 +41,10 @@ import metasim.studies.result.VariantResult;
 
 /** What one run, the median one, looked like from inside. */
 public final class StorySections {
-  private static final int BROKER_BARS_MAX = 10;
-  private static final int FLEET_BARS_MAX = 8;
+  private static final int STEPS_MAX = 12; private static final int FLEETS_NAMED_MAX = 3;
   private static final int TRACE_OPEN = 14;
   private static final int MILESTONES_MAX = 300;
-  private static final List<Metric> BY_EPISODE =
-      List.of(
-          Metric.PEAK_QPS,
-          Metric.RECOVERY_S,
+  private static final List<Metric> BY_INCIDENT = List.of( Metric.PEAK_QPS, Metric.RECOVERY_S,
           Metric.STALLED_CLIENT_S,
           Metric.MAX_LATENCY_MS,
           Metric.ROUTING_ERRORS,
@@ -53,111 +52,39 @@ public final class StorySections {
 
   private StorySections() {}
 
-  public static List<Block> breakdown(StudyResult result) {
-    Story story = result.base().story();
-    Optional<Breakdown> found = Breakdown.of(result.base());
-    if (story == null || found.isEmpty()) {
-      return List.of();
-    }
-    Breakdown breakdown = found.get();
-    Text caption =
-        Text.of(
-            "After \"{}\" at {}{}, with seed {}{}.",
-            breakdown.cause(),
-            Format.duration(breakdown.startMs()),
-            Outage.of(result.base()).size() > 1 ? ", the longest of the stalls" : "",
-            story.seed(),
-            result.seeds().size() > 1 ? ", whose recovery is the median" : "");
-    List<Bar> bars = bars(breakdown);
-    String alternative =
-        bars.stream()
-            .map(bar -> bar.label() + ": " + Format.range(bar.start(), bar.end()) + " s.")
-            .collect(Collectors.joining(" ", "Waterfall. ", ""));
-    Waterfall waterfall =
-        new Waterfall(
-            breakdown.hasStall() ? "From the fault to recovery" : "The cluster's reaction",
-            "Time since the event (s)",
-            bars);
-    return List.of(
-        new Figure(ChartName.WATERFALL, waterfall, caption, alternative, Text.EMPTY),
-        phases(breakdown, new Governors(new Setup(result), breakdown)),
-        milestones(story));
-  }
+  /** The incident whose steps a report shows: the worst or, if nobody stalled, the first with any. */
+static Optional<IncidentResult> explained(VariantResult variant) {
+return Stream.concat(Stalls.of(variant).worst().stream(), variant.allIncidents().stream()).filter(incident -> !incident.steps().isEmpty()).findFirst();
+}
 
-  private static List<Bar> bars(Breakdown breakdown) {
-    List<Bar> bars = new ArrayList<>();
-    for (Phase phase : breakdown.phases()) {
-      if (phase.step() == Step.APPLY) {
-        bars.addAll(brokerBars(breakdown, phase.startMs()));
-      } else {
-        bars.add(
-            bar(breakdown, phase.step().title(), phase.startMs(), phase.endMs(), phase.step()));
-      }
-    }
-    List<Milestone> recovered = breakdown.recovered();
-    for (Milestone fleet :
-        recovered.subList(Math.max(0, recovered.size() - FLEET_BARS_MAX), recovered.size())) {
-      if (!breakdown.stranded().contains(fleet.subject())) {
-        double lengthMs = fleet.timeMs() - breakdown.startMs();
-        bars.add(fleetBar(fleet.subject() + " recovered", lengthMs, Format.duration(lengthMs)));
-      }
-    }
-    for (String fleet : breakdown.stranded().stream().limit(FLEET_BARS_MAX).toList()) {
-      bars.add(fleetBar(fleet, breakdown.lengthMs(), "not recovered"));
-    }
-    return bars;
-  }
+public static List<Block> breakdown(StudyResult result) {
+Story story = result.base().story();
+if (story == null || story.milestones().isEmpty()) { return List.of(); }
+List<Block> blocks = new ArrayList<>();
+explained(result.base()).ifPresent(incident -> blocks.addAll(steps(incident, story)));
+if (result.base().incidents() == null) { blocks.add(Paragraph.aside(Text.of("What clients waited for was {} in this result.", Format.NOT_RECORDED))); }
+blocks.add(milestones(story));
+return blocks;
+}
 
-  private static Bar fleetBar(String label, double lengthMs, String note) {
-    return new Bar(label, 0, lengthMs / 1000, Colour.GREY, note);
-  }
+private static List<Block> steps(IncidentResult incident, Story story) {
+List<Step> steps = incident.steps().stream().filter(step -> step.lengthMs() >= 1).sorted(Comparator.comparingDouble(Step::lengthMs).reversed()).limit(STEPS_MAX).sorted(Comparator.comparingDouble(Step::startMs)).toList();
+List<Bar> bars = new ArrayList<>();
+List<List<Cell>> rows = new ArrayList<>();
+for (Step step : steps) {
+WaitWords words = WaitWords.of(step.reason());
+String length = Format.duration(step.lengthMs());
+bars.add(new Bar(words.title(), Math.max(0, step.startMs() - incident.startMs()) / 1000, Math.max(0, step.endMs() - incident.startMs()) / 1000, words.colour(), length));
+rows.add(List.of(Cell.of(words.title()), Cell.of(length), Cell.of(WaitWords.detail(step))));
+}
+Text caption = Text.of("After \"{}\" at {}, with seed {}.", incident.label(), Format.duration(incident.startMs()), story.seed());
+String alternative = bars.stream().map(bar -> bar.label() + ": " + Format.range(bar.start(), bar.end()) + " s.").collect(Collectors.joining(" ", "Waterfall. ", ""));
+String title = incident.client().isEmpty() ? "The cluster's reaction" : "The longest stall, of " + incident.client();
+return bars.isEmpty() ? List.of() : List.of(new Figure(ChartName.WATERFALL, new Waterfall(title, "Time since the event (s)", bars), caption, alternative, Text.EMPTY),
+new Table(List.of(Column.words("Step"), Column.numbers("Took"), Column.words("Where, and what governs it")), rows));
+}
 
-  /** Of many brokers, the slowest get a bar each and the others share one. */
-  private static List<Bar> brokerBars(Breakdown breakdown, double committedMs) {
-    List<Milestone> applied = breakdown.applied();
-    int shared = applied.size() > BROKER_BARS_MAX ? applied.size() - BROKER_BARS_MAX / 2 : 0;
-    List<Bar> bars = new ArrayList<>();
-    if (shared > 0) {
-      String label = shared + " quicker brokers applying";
-      bars.add(bar(breakdown, label, committedMs, applied.get(shared - 1).timeMs(), Step.APPLY));
-    }
-    for (Milestone broker : applied.subList(shared, applied.size())) {
-      String label = broker.subject() + " applying";
-      bars.add(bar(breakdown, label, committedMs, broker.timeMs(), Step.APPLY));
-    }
-    return bars;
-  }
-
-  private static Bar bar(Breakdown breakdown, String label, double fromMs, double toMs, Step step) {
-    return new Bar(
-        label,
-        (fromMs - breakdown.startMs()) / 1000,
-        (toMs - breakdown.startMs()) / 1000,
-        step.colour(),
-        Format.duration(toMs - fromMs));
-  }
-
-  private static Table phases(Breakdown breakdown, Governors governors) {
-    List<List<Cell>> rows = new ArrayList<>();
-    for (Phase phase : breakdown.phases()) {
-      long percent = Math.round(100 * phase.lengthMs() / breakdown.lengthMs());
-      rows.add(
-          List.of(
-              Cell.of(phase.step().title()),
-              Cell.of(breakdown.length(phase)),
-              Cell.of(percent == 0 ? "<1%" : percent + "%"),
-              Cell.of(governors.of(phase))));
-    }
-    return new Table(
-        List.of(
-            Column.words("Step"),
-            Column.numbers("Took"),
-            Column.numbers("Share"),
-            Column.words("Governed by")),
-        rows);
-  }
-
-  private static Folded milestones(Story story) {
+private static Folded milestones(Story story) {
     List<Milestone> all = story.milestones();
     String summary =
         all.size() > MILESTONES_MAX
@@ -170,41 +97,25 @@ public final class StorySections {
                 all.stream().limit(MILESTONES_MAX).map(m -> new TraceLine(m.timeMs(), m.text())))));
   }
 
-  /** Only where events lie apart. */
-  public static List<Block> episodes(VariantResult variant) {
-    Story story = variant.story();
-    if (story == null || story.episodes().size() < 2) {
-      return List.of();
-    }
-    List<Column> columns = new ArrayList<>(List.of(Column.numbers("At"), Column.words("Events")));
-    BY_EPISODE.forEach(
-        metric ->
-            columns.add(
-                Column.numbers(
-                    metric == Metric.RECOVERY_S ? "Last stall ends after" : Format.name(metric))));
+  /** Only where there are several. */
+public static List<Block> incidents(VariantResult variant) {
+if (variant.allIncidents().size() < 2) { return List.of(); }
+List<Column> columns = new ArrayList<>(List.of(Column.numbers("At"), Column.words("Events")));
+BY_INCIDENT.forEach(metric -> columns.add(Column.numbers(Format.name(metric))));
+List<List<Cell>> rows = new ArrayList<>();
+for (IncidentResult incident : variant.allIncidents()) {
+List<Cell> row = new ArrayList<>(List.of(Cell.of(Format.duration(incident.startMs())), Cell.of(incident.label()).withDetail(harmed(incident))));
+BY_INCIDENT.forEach(metric -> row.add(Cell.of(Format.median(incident.metric(metric), Format.unit(metric)))));
+rows.add(row);
+}
+Text note = Text.of("{} A stall counts in the incident in which it began.", variant.incidents() == null ? "The figures are of the median run." : "The figures are medians over all seeds.");
+return List.of(Paragraph.aside(note), new Table(columns, rows));
+}
 
-    List<List<Cell>> rows = new ArrayList<>();
-    for (EpisodeFigures episode : story.episodes()) {
-      List<Cell> row = new ArrayList<>();
-      row.add(Cell.of(Format.duration(episode.startMs())));
-      row.add(Cell.of(episode.label()));
-      for (Metric metric : BY_EPISODE) {
-        boolean censored =
-            metric.isCensorable() && Outage.outlasts(episode, requireNonNull(variant.timeline()));
-        double value = episode.metrics().getOrDefault(metric.key(), Double.NaN);
-        row.add(
-            Cell.of(
-                Format.median(
-                    new Estimate(value, List.of(), null, censored), Format.unit(metric))));
-      }
-      rows.add(row);
-    }
-    Text note =
-        Text.of(
-            "Events that lie apart, with seed {}. The end of the last stall is counted from an episode's first event, so it includes any calm before the stall.",
-            story.seed());
-    return List.of(Paragraph.aside(note), new Table(columns, rows));
-  }
+private static String harmed(IncidentResult incident) {
+Set<String> fleets = incident.fleets().keySet();
+return fleets.isEmpty() ? "" : "harms " + (fleets.size() > FLEETS_NAMED_MAX ? Format.count(fleets.size(), "fleet") : String.join(", ", fleets));
+}
 
   public static List<Block> trace(VariantResult variant) {
     Story story = variant.story();

@@ -1,5 +1,9 @@
 package metasim.core.client.group;
 
+import metasim.core.event.ClientProbe;
+import metasim.core.model.WaitReason;
+import metasim.core.event.WaitScope;
+
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
@@ -104,7 +108,7 @@ public final class GroupMember {
 
   /** JoinGroup and SyncGroup. The assignors are eager, so stop reading all partitions first. */
   public void join(Consumer<ErrorCode> onDone) {
-    joining = true;
+    joining = true; context.probe().heldUp(WaitScope.CLIENT, context.nowUs(), WaitReason.REBALANCE, ClientProbe.NO_BROKER);
     rejoinNeeded = false;
     partitions = List.of();
 
@@ -112,6 +116,7 @@ public final class GroupMember {
         error -> {
           joining = false;
           rejoinNeeded |= error != ErrorCode.NONE;
+if (error == ErrorCode.NONE) { context.probe().released(WaitScope.CLIENT, ClientProbe.NO_BROKER); }
           checkMetadata();
           onDone.accept(error);
         });

@@ -111,7 +111,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
 
   @Override
   public void reportPending() {
-    unassigned.forEach(record -> handle.probe().pending(record.dueUs()));
+    unassigned.forEach(record -> handle.probe().pending(record.topic(), record.dueUs()));
     queues.values().forEach(PartitionQueue::reportQueued);
     for (BrokerLink link : handle.brokers.inUse()) {
       for (Call call : link.openCalls()) {

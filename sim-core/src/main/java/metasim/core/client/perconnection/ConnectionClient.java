@@ -119,7 +119,7 @@ final class ConnectionClient {
 
   void reportPending() {
     held.forEach(queue -> queue.records.forEach(context.probe()::pending));
-    unplaced.forEach(record -> context.probe().pending(record.dueUs()));
+    unplaced.forEach(record -> context.probe().pending(record.topic(), record.dueUs()));
   }
 
   private void sendHeld() {

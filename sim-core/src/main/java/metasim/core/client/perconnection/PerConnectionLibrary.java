@@ -56,9 +56,9 @@ public final class PerConnectionLibrary {
     return switch (reason) {
       case UNANSWERED -> List.of(JavaSettings.REQUEST_TIMEOUT_MS);
       case CONNECTING -> List.of(JavaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MS);
-      case RECONNECT_BACKOFF, REFRESH ->
+      case RECONNECT_BACKOFF, REFRESH, RETRY_BACKOFF ->
           List.of(JavaSettings.RECONNECT_BACKOFF_MS, JavaSettings.RECONNECT_BACKOFF_MAX_MS);
-      case RETRY_BACKOFF -> List.of(JavaSettings.RETRY_BACKOFF_MS);
+      
       case OLD_LEADER -> List.of(JavaSettings.METADATA_MAX_AGE_MS);
       default -> List.of();
     };

@@ -41,7 +41,7 @@ public final class SaramaLibrary {
     return switch (reason) {
       case UNANSWERED -> List.of(SaramaSettings.NET_READ_TIMEOUT);
       case CONNECTING -> List.of(SaramaSettings.NET_DIAL_TIMEOUT);
-      case RETRY_BACKOFF -> List.of(SaramaSettings.PRODUCER_RETRY_BACKOFF);
+      case RETRY_BACKOFF, RECONNECT_BACKOFF -> List.of(SaramaSettings.PRODUCER_RETRY_BACKOFF);
       case REFRESH -> List.of(SaramaSettings.METADATA_RETRY_BACKOFF);
       case OLD_LEADER -> List.of(METADATA_REFRESH_FREQUENCY);
       case BATCHING -> List.of(SaramaSettings.PRODUCER_FLUSH_FREQUENCY);

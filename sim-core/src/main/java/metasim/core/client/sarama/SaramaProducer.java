@@ -112,7 +112,7 @@ public final class SaramaProducer implements Producer, Skippable {
 
   @Override
   public void reportPending() {
-    input.forEach(record -> context.probe().pending(record.dueUs()));
+    input.forEach(record -> context.probe().pending(record.topic(), record.dueUs()));
     messages.forEach(context.probe()::pending);
   }
 

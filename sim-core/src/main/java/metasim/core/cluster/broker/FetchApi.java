@@ -43,14 +43,7 @@ final class FetchApi {
     fetch.tryComplete(request.maxWaitUs() <= 0 || request.positions().isEmpty());
     if (!fetch.isDone()) {
       for (FetchRequest.Position position : request.positions()) {
-        Replica replica = requireNonNull(replicas.replica(position.partition()));
-        replica.watch(fetch);
-        LeaderReplica leader = replica.leaderReplica();
-        if (leader != null && leader.isReplaced()) {
-          process
-              .probe()
-              .servedByOldLeader(process.info(), connection.client().id(), position.partition());
-        }
+        requireNonNull(replicas.replica(position.partition())).watch(fetch);
       }
       process.lifetime().after(delayUs + request.maxWaitUs(), () -> fetch.tryComplete(true));
     }

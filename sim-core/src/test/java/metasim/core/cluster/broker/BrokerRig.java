@@ -126,8 +126,8 @@ final class BrokerRig implements ControllerChannel {
             .lasting(100)
             .build();
     Events events = new Events(scheduler);
-    world =
-        new World(scenario, scheduler, 1, events, new RunMeter(scenario, scheduler, events, null));
+    RunMeter meter = new RunMeter(scenario, scheduler, events, null); meter.fleet(0).newClient("app-1");
+world = new World(scenario, scheduler, 1, events, meter);
     dataPlane = new DataPlane(world);
     clientHost = world.network().newHost("app");
     topic = world.topics().named(TestScenario.TOPIC);

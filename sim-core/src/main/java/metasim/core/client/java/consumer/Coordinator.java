@@ -1,5 +1,8 @@
 package metasim.core.client.java.consumer;
 
+import metasim.core.model.WaitReason;
+import metasim.core.event.WaitScope;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -61,7 +64,8 @@ final class Coordinator implements CoordinatorLink {
     if (lost != null) {
       node = null;
       session.context().emit(() -> new ClientEvent.CoordinatorDropped(lost.brokerId(), reason));
-      lost.disconnect(DisconnectReason.CLOSED);
+      session.probe().heldUp(WaitScope.CLIENT, session.nowUs(), WaitReason.FIND_COORDINATOR, lost.brokerId());
+lost.disconnect(DisconnectReason.CLOSED);
     }
   }
 
@@ -163,6 +167,7 @@ final class Coordinator implements CoordinatorLink {
     } else {
       session.context().emit(() -> new ClientEvent.CoordinatorFound(named.brokerId()));
       node = named;
+session.probe().released(WaitScope.CLIENT, named.brokerId());
       foundAtUs = session.nowUs();
       endSearch();
       session.client().ready(named);

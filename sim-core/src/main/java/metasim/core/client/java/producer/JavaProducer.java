@@ -122,7 +122,7 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   public void reportPending() {
     accumulator.forEachBatch(context.probe()::pending);
     if (blocked != null) {
-      context.probe().pending(blocked.record().dueUs());
+      context.probe().pending(blocked.record().topic(), blocked.record().dueUs());
     }
   }
 

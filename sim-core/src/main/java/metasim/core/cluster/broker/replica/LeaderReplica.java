@@ -79,7 +79,7 @@ public final class LeaderReplica {
    */
   public long append(@Nullable RecordBatch batch) {
     if (log.isWrittenIn(epoch)) {
-      log.append(batch);
+      log.append(batch, process.nowUs());
     }
     endOffset++;
     lastAppendUs = process.nowUs();
@@ -236,10 +236,7 @@ public final class LeaderReplica {
     }
   }
 
-  /** Whether another broker has taken over the log, although this one has not heard of it. */
-  public boolean isReplaced() {
-    return !log.isWrittenIn(epoch);
-  }
+  
 
   private void expandIsr() {
     for (Follower follower : followers.all()) {

@@ -100,9 +100,9 @@ public final class PartitionLog {
   }
 
   /** A null batch is a write that no consumer reads. */
-  void append(@Nullable RecordBatch batch) {
+  void append(@Nullable RecordBatch batch, long nowUs) {
     if (hasReaders) {
-      kept.add(new Entry(batch != null && batch.markLogged() ? batch : null, bytes));
+      kept.add(new Entry(batch != null && batch.markLogged(nowUs) ? batch : null, bytes));
     }
     endOffset++;
     bytes += batch == null ? 0 : batch.bytes();

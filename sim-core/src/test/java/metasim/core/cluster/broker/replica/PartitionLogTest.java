@@ -27,16 +27,16 @@ class PartitionLogTest {
   void formerLeaderMissesOnlyWhatItsSuccessorWrote() {
     Address former = new Address(0);
     log.takeOver(0, former);
-    log.append(batch());
-    log.append(batch());
+    log.append(batch(), 0);
+    log.append(batch(), 0);
     log.takeOver(1, new Address(1));
-    log.append(batch());
+    log.append(batch(), 0);
     assertThat(log.bytesMissingOn(former)).isEqualTo(100);
   }
 
   @Test
   void keepsNothingWithoutAReader() {
-    log.append(batch());
+    log.append(batch(), 0);
     assertThat(log.bytesBetween(0, 1)).isZero();
   }
 
@@ -44,7 +44,7 @@ class PartitionLogTest {
   void keepsABatchUntilTheLastGroupHasTakenIt() {
     log.addReader("quick");
     log.addReader("slow");
-    log.append(batch());
+    log.append(batch(), 0);
     assertThat(take("quick")).hasSize(1);
     assertThat(log.bytesBetween(0, 1)).isEqualTo(100);
     assertThat(take("slow")).hasSize(1);
@@ -55,8 +55,8 @@ class PartitionLogTest {
   void batchThatIsRetriedOrReadAgainIsDeliveredOnce() {
     log.addReader("group");
     RecordBatch retried = batch();
-    log.append(retried);
-    log.append(retried);
+    log.append(retried, 0);
+    log.append(retried, 0);
     assertThat(take("group")).containsExactly(retried);
     assertThat(take("group")).isEmpty();
   }

@@ -1,2 +1,0 @@
-/** Finds the outages of a run, divides the longest into steps, and names what governs each. */
-package metasim.reports.content.outage;
