@@ -1,16 +1,24 @@
 package metasim.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -18,6 +26,70 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .importPackages("metasim");
+
+  /** What each package of the core may import, beside itself and {@code kernel}. */
+  private static final String LAYOUT =
+      """
+    kernel:
+    settings: model
+    model:
+    scenario: settings model
+    metadata: settings
+    protocol: metadata
+    event: metadata protocol model
+    network: BASE
+    initial: BASE network
+    cluster: BASE network initial cluster.*
+    cluster.node: BASE network initial
+    cluster.state: BASE network initial
+    cluster.broker: BASE network initial cluster.node
+    cluster.control: BASE network initial cluster.node cluster.state cluster.broker
+    cluster.kraft: BASE network initial cluster.node cluster.state cluster.broker cluster.control
+    cluster.zookeeper: BASE network initial cluster.node cluster.state cluster.broker cluster.control
+    client: BASE network initial
+    client.group: BASE network initial client
+    client.LIBRARY: BASE network initial client client.group
+    fault: BASE network cluster cluster.*
+    result: BASE
+    incident: BASE result
+    metrics: BASE result incident
+    fastforward: BASE network cluster cluster.* client metrics
+    """
+          .replace("BASE", "settings model scenario metadata protocol event");
+
+  @Test
+  void eachPackageOfTheCoreImportsOnlyWhatTheLayoutAllows() {
+    Map<String, List<String>> allowed =
+        LAYOUT
+            .lines()
+            .map(line -> List.of(line.split("[: ]+")))
+            .collect(
+                Collectors.toMap(words -> words.get(0), words -> words.subList(1, words.size())));
+    Set<String> breaches = new TreeSet<>();
+    for (JavaClass type : PRODUCT.that(resideInAPackage("metasim.core.*.."))) {
+      String own = partOf(type);
+      List<String> imports =
+          allowed.getOrDefault(
+              own, own.startsWith("client.") ? allowed.get("client.LIBRARY") : List.of());
+      for (Dependency use : type.getDirectDependenciesFromSelf()) {
+        JavaClass target = use.getTargetClass().getBaseComponentType();
+        String other = target.getName().startsWith("metasim.core.") ? partOf(target) : own;
+        if (!List.of(own, "kernel").contains(other) && imports.stream().noneMatch(other::matches)) {
+          breaches.add(type.getName() + " uses " + other);
+        }
+      }
+    }
+    assertThat(breaches).isEmpty();
+    slices().matching("metasim.core.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  /** Such as {@code cluster.broker}, also for the packages below that. */
+  private static String partOf(JavaClass type) {
+    return Stream.of(type.getPackageName().split("\\."))
+        .skip(2)
+        .limit(2)
+        .collect(Collectors.joining("."));
+  }
 
   @Test
   void dependenciesPointTowardTheCore() {
@@ -77,24 +149,6 @@ class ArchitectureTest {
         .callMethod(System.class, "currentTimeMillis")
         .orShould()
         .callMethod(Math.class, "random")
-        .check(PRODUCT);
-  }
-
-  @Test
-  void clientsAndServersMeetOnlyOnTheNetwork() {
-    noClasses()
-        .that()
-        .resideInAPackage("metasim.core.client..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("metasim.core.cluster..")
-        .check(PRODUCT);
-    noClasses()
-        .that()
-        .resideInAPackage("metasim.core.cluster..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("metasim.core.client..", "metasim.core.metrics..")
         .check(PRODUCT);
   }
 

@@ -9,14 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import metasim.core.model.WaitReason;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
 import metasim.core.result.Milestone.Kind;
 import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
+import metasim.core.result.Step;
 import metasim.core.result.TraceLine;
 import metasim.studies.result.Band;
 import metasim.studies.result.Calibration;
@@ -28,6 +29,7 @@ import metasim.studies.result.EpisodeFigures;
 import metasim.studies.result.Estimate;
 import metasim.studies.result.ExpectationOutcome;
 import metasim.studies.result.Headroom;
+import metasim.studies.result.IncidentResult;
 import metasim.studies.result.ObservedOverlay;
 import metasim.studies.result.ReferenceOutcome;
 import metasim.studies.result.Story;
@@ -63,7 +65,7 @@ public final class MadeUp {
   private String mode = "kraft";
   private String event = "crash";
   private int brokers = 3;
-  private Predicate<Long> laterStall = timeMs -> false;
+
   private ObservedOverlay observed;
   private Tuning tuning;
   private Headroom headroom;
@@ -72,6 +74,7 @@ public final class MadeUp {
   public MadeUp() {
     Arrays.stream(Metric.values()).forEach(metric -> figures.put(metric, 0.0));
     with(Metric.BASELINE_QPS, 200).with(Metric.PEAK_QPS, 4_790).with(Metric.RECOVERY_S, 10.5);
+    with(Metric.LONGEST_STALL_S, 10.5);
     with(Metric.STORM_S, 10).with(Metric.STALLED_CLIENT_S, 2_900);
     setting("cluster", "broker.session.timeout.ms", "9000");
     milestones(
@@ -96,11 +99,6 @@ public final class MadeUp {
     milestones =
         new ArrayList<>(List.of(new Milestone(FAULT_MS, Kind.EVENT, "broker-2", "crash broker-2")));
     milestones.addAll(List.of(after));
-    return this;
-  }
-
-  public MadeUp stalledAgain(double fromMs, double lengthMs) {
-    laterStall = timeMs -> timeMs >= fromMs && timeMs < fromMs + lengthMs;
     return this;
   }
 
@@ -290,7 +288,37 @@ public final class MadeUp {
             fleet + "-7",
             List.of(new TraceLine(5_001, name)),
             0,
-            series));
+            series),
+        List.of(
+            new IncidentResult(
+                FAULT_MS,
+                "crash broker-2",
+                metrics,
+                Map.of(fleet, metrics),
+                fleet + "-7",
+                steps(own))));
+  }
+
+  private static List<Step> steps(Map<Metric, Double> own) {
+    double endMs = FAULT_MS + 1000 * own.get(Metric.RECOVERY_S);
+    return endMs < 14_500
+        ? List.of()
+        : List.of(
+            new Step(
+                FAULT_MS,
+                14_000,
+                WaitReason.DETECT_BROKER,
+                "orders-0",
+                "broker-2",
+                List.of("broker.session.timeout.ms=9000")),
+            new Step(14_000, 14_500, WaitReason.APPLY, "orders-0", "broker-3", List.of()),
+            new Step(
+                14_500,
+                endMs,
+                WaitReason.RETRY_BACKOFF,
+                "orders-0",
+                "",
+                List.of("retry.backoff.ms=100")));
   }
 
   private static Estimate estimate(Map<Metric, Double> values, Metric metric) {
@@ -328,11 +356,7 @@ public final class MadeUp {
 
   private List<Double> pulse(double usual, double afterFault, double lengthMs) {
     return LongStream.iterate(0, timeMs -> timeMs < DURATION_MS, timeMs -> timeMs + BIN_MS)
-        .mapToObj(
-            timeMs ->
-                (timeMs >= FAULT_MS && timeMs < FAULT_MS + lengthMs) || laterStall.test(timeMs)
-                    ? afterFault
-                    : usual)
+        .mapToObj(timeMs -> timeMs >= FAULT_MS && timeMs < FAULT_MS + lengthMs ? afterFault : usual)
         .toList();
   }
 }

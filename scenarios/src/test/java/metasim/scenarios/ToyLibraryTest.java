@@ -1,45 +1,5 @@
 package metasim.scenarios;
 
-import metasim.core.protocol.Api;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import metasim.core.settings.Catalogue;
-import metasim.core.client.ClientContext;
-import metasim.core.settings.ClientLibrary;
-import metasim.core.metadata.ClusterImage;
-import java.util.function.Consumer;
-import metasim.core.settings.Declarations;
-import java.util.Deque;
-import metasim.core.protocol.ErrorCode;
-import java.nio.file.Files;
-import java.util.HashMap;
-import metasim.core.Libraries;
-import java.util.List;
-import java.util.Map;
-import metasim.core.protocol.MetadataRequest;
-import metasim.core.protocol.MetadataResponse;
-import metasim.core.kernel.Micros;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import metasim.core.protocol.ProduceRequest;
-import metasim.core.protocol.ProduceResponse;
-import metasim.core.protocol.RecordBatch;
-import metasim.core.protocol.Request;
-import metasim.core.protocol.Response;
-import metasim.core.settings.Role;
-import java.util.Set;
-import metasim.core.settings.Setting;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import metasim.core.kernel.Timer;
-import metasim.core.metadata.Topic;
-import metasim.core.metadata.TopicImage;
-import metasim.core.metadata.TopicPartition;
-import metasim.core.event.Trigger;
-import metasim.core.settings.Version;
-import metasim.core.model.WaitReason;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -47,17 +7,60 @@ import java.io.File;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import org.junit.jupiter.api.Named;
-import metasim.core.client.Channel;
-import metasim.core.client.Producer;
+import java.util.function.Consumer;
+import metasim.core.Libraries;
 import metasim.core.client.Call;
+import metasim.core.client.Channel;
+import metasim.core.client.ClientContext;
+import metasim.core.client.Producer;
+import metasim.core.event.DisconnectReason;
+import metasim.core.event.Trigger;
+import metasim.core.kernel.Micros;
+import metasim.core.kernel.Timer;
+import metasim.core.metadata.ClusterImage;
+import metasim.core.metadata.Topic;
+import metasim.core.metadata.TopicImage;
+import metasim.core.metadata.TopicPartition;
+import metasim.core.model.WaitReason;
+import metasim.core.protocol.Api;
+import metasim.core.protocol.ErrorCode;
+import metasim.core.protocol.MetadataRequest;
+import metasim.core.protocol.MetadataResponse;
+import metasim.core.protocol.ProduceRequest;
+import metasim.core.protocol.ProduceResponse;
+import metasim.core.protocol.RecordBatch;
+import metasim.core.protocol.Request;
+import metasim.core.protocol.Response;
+import metasim.core.settings.Catalogue;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.Declarations;
+import metasim.core.settings.Role;
+import metasim.core.settings.Setting;
+import metasim.core.settings.Version;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** Adds a whole library in this one file. It is also the shortest example of how to add one. */
 class ToyLibraryTest {
   private static final Declarations DECLARE = new Declarations();
-  private static final Setting<Long> PATIENCE_MS = DECLARE.int32("toy.patience.ms", 30_000, 1).means("How long a broker may be silent.");
-  private static final Setting<Long> ACKS = DECLARE.range("toy.acks", 1, 1, 1).means("Only the leader.");
+  private static final Setting<Long> PATIENCE_MS =
+      DECLARE.int32("toy.patience.ms", 30_000, 1).means("How long a broker may be silent.");
+  private static final Setting<Long> ACKS =
+      DECLARE.range("toy.acks", 1, 1, 1).means("Only the leader.");
 
   /** The toy is registered in a class loader of its own, so that no other test sees it. */
   @Test
@@ -69,8 +72,10 @@ class ToyLibraryTest {
       path.add(Path.of(entry).toUri().toURL());
     }
 
-    try (URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-      Callable<?> checks = (Callable<?>) loader.loadClass(Checks.class.getName()).getConstructor().newInstance();
+    try (URLClassLoader loader =
+        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      Callable<?> checks =
+          (Callable<?>) loader.loadClass(Checks.class.getName()).getConstructor().newInstance();
       assertThat((Integer) checks.call()).as("cases of the contract").isGreaterThan(10);
     }
     assertThat(Libraries.parse("toy", Role.PRODUCER)).isEmpty();
@@ -80,11 +85,13 @@ class ToyLibraryTest {
   public static final class Checks implements Callable<Integer> {
     @Override
     public Integer call() throws ReflectiveOperationException {
-      String yaml = "{name: play, duration: 1s, cluster: {brokers: 3}, topics: [{name: orders}], fleets: [{name: app, client: toy, config: {toy.patience.ms: 1234}}]}";
+      String yaml =
+          "{name: play, duration: 1s, cluster: {brokers: 3}, topics: [{name: orders}], fleets: [{name: app, client: toy, config: {toy.patience.ms: 1234}}]}";
       assertThat(Checkup.of(ScenarioDocument.parse(yaml, "toy"), ScenarioDocument.BASE).text())
           .contains("toy-1.1 producer", "default of toy-1.1")
           .containsPattern("toy.patience.ms +1234");
-      assertThat(ScenarioSchema.text()).contains("toy-1.0", "toy: How long a broker may be silent.");
+      assertThat(ScenarioSchema.text())
+          .contains("toy-1.0", "toy: How long a broker may be silent.");
       assertThat(Manual.table("libraries")).contains("### `toy`", "| `toy.patience.ms` |");
 
       ClientLibrary toy = Libraries.parse("toy", Role.PRODUCER).orElseThrow().library();
@@ -93,7 +100,8 @@ class ToyLibraryTest {
         if (clause.isAnnotationPresent(ParameterizedTest.class)) {
           for (Arguments given : LibraryContractTest.casesOf(toy).toList()) {
             Object[] values = given.get();
-            clause.invoke(new LibraryContractTest(), ((Named<?>) values[0]).getPayload(), values[1]);
+            clause.invoke(
+                new LibraryContractTest(), ((Named<?>) values[0]).getPayload(), values[1]);
             passed++;
           }
         }
@@ -168,7 +176,7 @@ class ToyLibraryTest {
 
     @Override
     public void reportPending() {
-      queue.forEach(waiting -> context.probe().pending(waiting.dueUs()));
+      queue.forEach(waiting -> context.probe().pending(waiting.topic(), waiting.dueUs()));
     }
 
     private void sendOldest() {
@@ -179,7 +187,11 @@ class ToyLibraryTest {
         refresh();
         return;
       }
-      RecordBatch batch = new RecordBatch(new TopicPartition(oldest.topic(), index), oldest.dueUs(), context.fleet().recordBytes());
+      RecordBatch batch =
+          new RecordBatch(
+              new TopicPartition(oldest.topic(), index),
+              oldest.dueUs(),
+              context.fleet().recordBytes());
       ask(
           topic.partition(index).leader(),
           new ProduceRequest(context.fleet().config().intValue(ACKS), patienceUs, List.of(batch)),
@@ -203,7 +215,8 @@ class ToyLibraryTest {
     }
 
     private void askForMetadata() {
-      List<Integer> known = links.keySet().stream().filter(id -> links.get(id).isReady()).sorted().toList();
+      List<Integer> known =
+          links.keySet().stream().filter(id -> links.get(id).isReady()).sorted().toList();
       context.probe().metadataRequest(Trigger.ERROR);
       ask(
           context.jitter().pick(known.isEmpty() ? context.fleet().bootstrap() : known),
@@ -220,8 +233,16 @@ class ToyLibraryTest {
 
     /** Carries one call at a time, and hangs up when that takes too long. */
     private final class Link extends Channel {
-      
-      private final Timer timeout = context.clock().timer(() -> disconnect(isReady() ? DisconnectReason.REQUEST_TIMEOUT : DisconnectReason.SETUP_TIMEOUT));
+
+      private final Timer timeout =
+          context
+              .clock()
+              .timer(
+                  () ->
+                      disconnect(
+                          isReady()
+                              ? DisconnectReason.REQUEST_TIMEOUT
+                              : DisconnectReason.SETUP_TIMEOUT));
       private @Nullable Call call;
 
       Link(int broker) {
@@ -229,12 +250,13 @@ class ToyLibraryTest {
       }
 
       void submit(Request request, Consumer<Response> onResponse) {
-        Consumer<Response> answered = response -> {
-          call = null;
-          timeout.cancel();
-          onResponse.accept(response);
-        };
-        call = Call.of(request, patienceUs, Response.class, answered, () -> {});
+        Consumer<Response> answered =
+            response -> {
+              call = null;
+              timeout.cancel();
+              onResponse.accept(response);
+            };
+        call = Call.of(request, patienceUs, Response.class, answered, loss -> {});
         timeout.setAfter(patienceUs);
         if (isReady()) {
           onReady();

@@ -12,6 +12,7 @@ import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Producer;
 import metasim.core.client.ProducerApplication;
+import metasim.core.client.Surroundings;
 import metasim.core.client.java.JavaLibrary;
 import metasim.core.client.java.consumer.JavaConsumer;
 import metasim.core.client.java.producer.JavaProducer;
@@ -29,7 +30,6 @@ import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
-import metasim.core.world.World;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the client libraries, and says which code plays each. */
@@ -46,7 +46,8 @@ public final class Libraries {
 
   /** The same for the members of a consumer group. */
   public interface Members {
-    Function<ClientContext, Client> factory(FleetSpec fleet, World world, GroupLog log);
+    Function<ClientContext, Client> factory(
+        FleetSpec fleet, Surroundings surroundings, GroupLog log);
   }
 
   /** A library and its code. {@code members} is null if its consumers join no group. */
@@ -105,12 +106,13 @@ public final class Libraries {
 
   /** Reads the fleet's settings once, for all of its clients. */
   static Function<ClientContext, Client> clientFactory(
-      FleetSpec fleet, World world, Function<FleetSpec, GroupLog> logs) {
+      FleetSpec fleet, Surroundings surroundings, Function<FleetSpec, GroupLog> logs) {
     Entry entry = ENTRIES.get(all().toList().indexOf(fleet.profile().library()));
     if (fleet.profile().joinsGroup()) {
-      return requireNonNull(entry.members()).factory(fleet, world, logs.apply(fleet));
+      return requireNonNull(entry.members()).factory(fleet, surroundings, logs.apply(fleet));
     }
-    Function<ClientContext, Producer> producers = entry.producers().factory(fleet, world.model());
+    Function<ClientContext, Producer> producers =
+        entry.producers().factory(fleet, surroundings.model());
     return context -> new ProducerApplication(context, producers);
   }
 }

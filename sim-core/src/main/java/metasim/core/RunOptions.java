@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * How to run, apart from what.
  *
  * @param tracedClient the name of the client whose story to keep
- * @param exact whether to simulate every record, even through calm stretches
+ * @param exact whether to simulate every record, with no fast-forward
  */
 public record RunOptions(@Nullable String tracedClient, boolean exact) {
   public static final RunOptions DEFAULT = new RunOptions(null, false);

@@ -9,20 +9,26 @@ import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import metasim.core.client.BackgroundTraffic;
 import metasim.core.client.Client;
+import metasim.core.client.Fleet;
+import metasim.core.client.Surroundings;
 import metasim.core.cluster.Cluster;
+import metasim.core.cluster.node.World;
 import metasim.core.event.Events;
 import metasim.core.event.SimEvent;
+import metasim.core.fastforward.FastForward;
 import metasim.core.fault.FaultPlayer;
 import metasim.core.kernel.Invariant;
 import metasim.core.kernel.Micros;
+import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metrics.RunMeter;
 import metasim.core.network.Host;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.Event;
 import metasim.core.scenario.FleetAction;
+import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
-import metasim.core.world.World;
+import metasim.core.settings.BrokerSettings;
 
 /**
  * One run of a scenario. {@link #run} is a loop over {@link #step}, so a test can stop midway and
@@ -56,16 +62,36 @@ public final class Simulation {
     World world = new World(scenario, scheduler, seed, events, meter);
     cluster = new Cluster(world);
     FaultPlayer faults = new FaultPlayer(cluster, new FleetsByName());
-    for (int position = 0; position < scenario.fleets().size(); position++) {
+    long idleUs = scenario.cluster().config().micros(BrokerSettings.CONNECTIONS_MAX_IDLE_MS);
+    Surroundings surroundings =
+        new Surroundings(
+            scheduler,
+            world.network(),
+            scenario.model(),
+            world.initial(),
+            world.topics(),
+            new RandomStream(seed),
+            endUs,
+            scenario.cluster().brokers().size(),
+            idleUs < 0 ? Micros.NEVER : idleUs);
+    for (FleetSpec spec : scenario.fleets()) {
+      int position = fleets.size();
       Fleet fleet =
-          new Fleet(world, position, meter.fleet(position), cluster.dataPlane()::groupLog);
-      fleets.put(scenario.fleets().get(position).name(), fleet);
-      fleet.begin(world.initial().image(), () -> faults.noteColdStart(fleet.spec().name()));
+          new Fleet(
+              surroundings,
+              spec,
+              position,
+              meter.fleet(position)::newClient,
+              Libraries.clientFactory(spec, surroundings, cluster.dataPlane()::groupLog));
+      fleets.put(spec.name(), fleet);
+      fleet.begin(() -> faults.noteColdStart(spec.name()));
     }
     if (!options.exact()) {
-      new FastForward(world, cluster, meter, List.copyOf(fleets.values())).begin();
+      new FastForward(
+              world, cluster, meter, List.copyOf(fleets.values()), surroundings.brokerIdleLimitUs())
+          .begin();
     }
-    new BackgroundTraffic(world, meter::backgroundRequest).start();
+    new BackgroundTraffic(surroundings, scenario, meter::backgroundRequest).start();
     for (Event event : scenario.events()) {
       scheduler.at(Micros.of(event.at()), () -> faults.play(event.action()));
     }

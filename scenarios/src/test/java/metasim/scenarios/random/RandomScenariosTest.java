@@ -9,8 +9,8 @@ import metasim.core.RunOptions;
 import metasim.core.Simulation;
 import metasim.core.kernel.LimitReachedException;
 import metasim.core.model.Thresholds;
-import metasim.core.result.Episode;
 import metasim.core.result.Figures;
+import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.FleetAction;
@@ -57,17 +57,13 @@ class RandomScenariosTest {
 
   static void checkMild(Scenario scenario) {
     for (RunResult result : runSoundly(scenario)) {
-      Episode last = result.episodes().get(result.episodes().size() - 1);
+      Incident last = result.incidents().get(result.incidents().size() - 1);
       assertThat(last.startMs()).as("start of the calm").isEqualTo(RandomEvents.CALM_MS);
-      assertThat(last.values().get(Metric.FAILED_RECORDS))
-          .as("records failed in the calm")
-          .isZero();
-      assertThat(last.values().get(Metric.DELAYED_RECORDS))
+      assertThat(last.total().get(Metric.FAILED_RECORDS)).as("records failed in the calm").isZero();
+      assertThat(last.total().get(Metric.DELAYED_RECORDS))
           .as("records delayed in the calm")
           .isZero();
-      assertThat(last.values().get(Metric.ROUTING_ERRORS))
-          .as("routing errors in the calm")
-          .isZero();
+      assertThat(last.total().get(Metric.ROUTING_ERRORS)).as("routing errors in the calm").isZero();
     }
   }
 

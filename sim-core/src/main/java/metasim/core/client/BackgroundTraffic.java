@@ -11,7 +11,7 @@ import metasim.core.network.Host;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
-import metasim.core.world.World;
+import metasim.core.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class BackgroundTraffic {
   private static final String NAME = "background";
 
-  private final World world;
+  private final Surroundings surroundings;
   private final Runnable onRequest;
   private final Endpoint endpoint;
   private final RandomStream random;
@@ -29,25 +29,30 @@ public final class BackgroundTraffic {
   private final List<Link> links;
   private final double meanGapUs;
 
-  public BackgroundTraffic(World world, Runnable onRequest) {
-    this.world = world;
+  public BackgroundTraffic(Surroundings surroundings, Scenario scenario, Runnable onRequest) {
+    this.surroundings = surroundings;
     this.onRequest = onRequest;
     endpoint =
         new Endpoint(
-            NAME, ClientId.NONE, world.network().newHost(NAME), world.random(NAME, "network"));
-    random = world.random(NAME, "workload");
+            NAME,
+            ClientId.NONE,
+            surroundings.network().newHost(NAME),
+            surroundings.random(NAME, "network"));
+    random = surroundings.random(NAME, "workload");
     requests =
-        world.scenario().topics().stream()
-            .map(topic -> new MetadataRequest(List.of(world.topics().named(topic.name())), false))
+        scenario.topics().stream()
+            .map(
+                topic ->
+                    new MetadataRequest(List.of(surroundings.topics().named(topic.name())), false))
             .toList();
-    links = world.scenario().cluster().brokers().stream().map(Link::new).toList();
-    meanGapUs = Micros.SECOND / world.model().get(ClientModel.BACKGROUND_QPS);
+    links = scenario.cluster().brokers().stream().map(Link::new).toList();
+    meanGapUs = Micros.SECOND / surroundings.model().get(ClientModel.BACKGROUND_QPS);
   }
 
   public void start() {
     double gapUs = random.nextExponential() * meanGapUs;
     if (gapUs < Micros.NEVER) {
-      world.clock().after((long) gapUs, this::sendOne);
+      surroundings.clock().after((long) gapUs, this::sendOne);
     }
   }
 
@@ -78,9 +83,9 @@ public final class BackgroundTraffic {
     }
 
     boolean trySend(MetadataRequest request) {
-      Host host = world.network().host(world.network().dns().resolve(brokerId));
+      Host host = surroundings.network().host(surroundings.network().dns().resolve(brokerId));
       if (host.isListening() && (connection == null || connection.host() != host)) {
-        connection = world.network().connectWarm(endpoint, host.address(), this);
+        connection = surroundings.network().connectWarm(endpoint, host.address(), this);
         unanswered = 0;
       }
       if (connection == null || unanswered == UNANSWERED_MAX) {
@@ -93,7 +98,7 @@ public final class BackgroundTraffic {
 
     @Override
     public void onConnected() {
-      throw new IllegalStateException("a settled connection is open already");
+      throw new IllegalStateException("a warm connection is open already");
     }
 
     @Override

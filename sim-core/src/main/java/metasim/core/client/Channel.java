@@ -1,9 +1,5 @@
 package metasim.core.client;
 
-import metasim.core.event.ClientProbe;
-import metasim.core.model.WaitReason;
-import metasim.core.event.WaitScope;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -11,14 +7,17 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import metasim.core.event.ClientEvent;
+import metasim.core.event.ClientProbe;
 import metasim.core.event.DisconnectReason;
 import metasim.core.event.Peer;
 import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
+import metasim.core.event.WaitScope;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
+import metasim.core.model.WaitReason;
 import metasim.core.network.Connection;
 import metasim.core.network.Network;
 import metasim.core.protocol.Api;
@@ -161,13 +160,13 @@ public abstract class Channel implements Connection.Listener {
   public final void openWarm() {
     connection =
         context()
-            .world()
+            .surroundings()
             .network()
             .connectWarm(context().endpoint(), requireNonNull(address), this);
     state = State.READY;
   }
 
-  /** Says for how long the settled connection has carried nothing. */
+  /** Says for how long the warm connection has carried nothing. */
   public final void backdate(long idleUs) {
     requireNonNull(connection).backdate(idleUs);
   }
@@ -176,11 +175,12 @@ public abstract class Channel implements Connection.Listener {
     requireState(State.DISCONNECTED);
     context().probe().connectionAttempt();
     context().emit(() -> new ClientEvent.Connecting(peer()));
-    Network network = context().world().network();
+    Network network = context().surroundings().network();
     Address target = address == null ? network.dns().resolve(brokerId) : address;
     connection = network.connect(context().endpoint(), target, this);
     handshakesSent = 0;
-    enter(State.CONNECTING); context().probe().heldUp(WaitScope.BROKER, stateSinceUs, WaitReason.CONNECTING, brokerId);
+    enter(State.CONNECTING);
+    context().probe().heldUp(WaitScope.BROKER, stateSinceUs, WaitReason.CONNECTING, brokerId);
   }
 
   public final void send(Call call) {
@@ -195,7 +195,8 @@ public abstract class Channel implements Connection.Listener {
       return;
     }
     ChannelWaits.sent(context().probe(), brokerId, call);
-if (newest == null) { oldest = call;
+    if (newest == null) {
+      oldest = call;
     } else {
       newest.next = call;
     }
@@ -214,7 +215,9 @@ if (newest == null) { oldest = call;
       context().probe().error(ClientFailure.REQUEST_TIMEOUT);
     }
     context().emit(() -> new ClientEvent.Disconnected(peer(), loss));
-    reportWaits(loss); connection.close(); connection = null;
+    reportWaits(loss);
+    connection.close();
+    connection = null;
     Call failed = oldest;
     oldest = null;
     newest = null;
@@ -256,8 +259,10 @@ if (newest == null) { oldest = call;
       oldest = call.next;
       newest = oldest == null ? null : newest;
       inFlight--;
-      ChannelWaits.ended(context().probe(), brokerId, call, WaitReason.SLOW_ANSWER, context().nowUs());
-onHeader(header); call.answer(response);
+      ChannelWaits.ended(
+          context().probe(), brokerId, call, WaitReason.SLOW_ANSWER, context().nowUs());
+      onHeader(header);
+      call.answer(response);
     } else {
       continueOpening();
     }
@@ -274,19 +279,24 @@ onHeader(header); call.answer(response);
   }
 
   private void reportWaits(DisconnectReason loss) {
-ClientProbe probe = context().probe();
-long nowUs = context().nowUs();
-forEachCall(call -> ChannelWaits.ended(probe, brokerId, call, WaitReason.UNANSWERED, nowUs));
-if (loss == DisconnectReason.CLOSED || loss == DisconnectReason.IDLE) { probe.released(WaitScope.BROKER, brokerId);
-} else { probe.heldUp(WaitScope.BROKER, nowUs, WaitReason.RECONNECT_BACKOFF, brokerId); }
-}
+    ClientProbe probe = context().probe();
+    long nowUs = context().nowUs();
+    openCalls()
+        .forEach(call -> ChannelWaits.ended(probe, brokerId, call, WaitReason.UNANSWERED, nowUs));
+    if (loss == DisconnectReason.CLOSED || loss == DisconnectReason.IDLE) {
+      probe.released(WaitScope.BROKER, brokerId);
+    } else {
+      probe.heldUp(WaitScope.BROKER, nowUs, WaitReason.RECONNECT_BACKOFF, brokerId);
+    }
+  }
 
-private void continueOpening() {
+  private void continueOpening() {
     List<Handshake> opening = context().opening();
     if (handshakesSent == opening.size()) {
       enter(State.READY);
       context().emit(() -> new ClientEvent.Connected(peer()));
-       context().probe().released(WaitScope.BROKER, brokerId); onReady();
+      context().probe().released(WaitScope.BROKER, brokerId);
+      onReady();
       return;
     }
     Handshake step = opening.get(handshakesSent++);

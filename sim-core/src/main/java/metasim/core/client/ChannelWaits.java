@@ -1,35 +1,37 @@
 package metasim.core.client;
 
 import metasim.core.event.ClientProbe;
+import metasim.core.event.WaitScope;
+import metasim.core.kernel.Micros;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.MetadataRequest;
-import metasim.core.kernel.Micros;
 import metasim.core.protocol.Request;
-import metasim.core.model.WaitReason;
-import metasim.core.event.WaitScope;
 
 /** Tells the probe what a {@link Channel} makes records wait for, so that no library has to. */
 final class ChannelWaits {
-/** A healthy broker answers well within this, beyond any wait that the request asks for. */
-private static final long PROMPT_US = 100 * Micros.MILLISECOND;
+  /** A healthy broker answers well within this, beyond any wait that the request asks for. */
+  private static final long PROMPT_US = 100 * Micros.MILLISECOND;
 
-private ChannelWaits() {}
+  private ChannelWaits() {}
 
-static void sent(ClientProbe probe, int brokerId, Call call) {
-if (call.request() instanceof MetadataRequest) { probe.heldUp(WaitScope.REFRESH, call.sentUs(), WaitReason.UNANSWERED, brokerId); }
-}
+  static void sent(ClientProbe probe, int brokerId, Call call) {
+    if (call.request() instanceof MetadataRequest) {
+      probe.heldUp(WaitScope.REFRESH, call.sentUs, WaitReason.UNANSWERED, brokerId);
+    }
+  }
 
-/** A request's wait is reported only once it is over, since almost none is worth reporting. */
-static void ended(ClientProbe probe, int brokerId, Call call, WaitReason reason, long nowUs) {
-Request request = call.request();
-long lateFromUs = call.sentUs() + (request instanceof FetchRequest fetch ? fetch.maxWaitUs() : 0);
-if (nowUs - lateFromUs > PROMPT_US && !(request instanceof GroupRequest)) {
-probe.heldUp(WaitScope.BROKER, lateFromUs, reason, brokerId);
-probe.released(WaitScope.BROKER, brokerId);
-}
-if (request instanceof MetadataRequest) { probe.released(WaitScope.REFRESH, brokerId); }
-}
-
-
+  /** A request's wait is reported only once it is over, since almost none is worth reporting. */
+  static void ended(ClientProbe probe, int brokerId, Call call, WaitReason reason, long nowUs) {
+    Request request = call.request();
+    long lateFromUs = call.sentUs + (request instanceof FetchRequest fetch ? fetch.maxWaitUs() : 0);
+    if (nowUs - lateFromUs > PROMPT_US && !(request instanceof GroupRequest)) {
+      probe.heldUp(WaitScope.BROKER, lateFromUs, reason, brokerId);
+      probe.released(WaitScope.BROKER, brokerId);
+    }
+    if (request instanceof MetadataRequest) {
+      probe.released(WaitScope.REFRESH, brokerId);
+    }
+  }
 }

@@ -10,7 +10,6 @@ import metasim.core.metadata.Topic;
 import metasim.core.network.Endpoint;
 import metasim.core.protocol.Handshake;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.World;
 
 /**
  * What one client is given.
@@ -21,7 +20,7 @@ import metasim.core.world.World;
  * @param jitter for its backoffs and its choices among brokers; not for its workload
  */
 public record ClientContext(
-    World world,
+    Surroundings surroundings,
     FleetSpec fleet,
     int index,
     List<Topic> topics,
@@ -31,16 +30,16 @@ public record ClientContext(
     RandomStream jitter) {
 
   public Clock clock() {
-    return world.clock();
+    return surroundings.clock();
   }
 
   public long nowUs() {
-    return world.clock().nowUs();
+    return surroundings.clock().nowUs();
   }
 
   /** This client's stream for one purpose. The same purpose gives the same draws. */
   public RandomStream random(String purpose) {
-    return world.random(endpoint.name(), purpose);
+    return surroundings.random(endpoint.name(), purpose);
   }
 
   /** Builds and reports the event only if the client is traced, which almost none is. */

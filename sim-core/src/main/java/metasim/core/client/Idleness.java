@@ -3,8 +3,6 @@ package metasim.core.client;
 import java.util.function.LongSupplier;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
-import metasim.core.settings.BrokerSettings;
-import metasim.core.world.World;
 
 /** What records that were never simulated mean for the idleness of a producer's connections. */
 public final class Idleness {
@@ -29,15 +27,8 @@ public final class Idleness {
   /** Whether all those connections are open at time 0, and would last the run even if unused. */
   public static boolean outlastsRun(
       ClientContext context, int leaders, double recordsPerVisit, long limitUs) {
-    return limitUs - Micros.of(context.world().scenario().duration())
+    return limitUs - context.surroundings().durationUs()
         > NEGLIGIBLE_MEANS * meanUs(context, leaders, recordsPerVisit);
-  }
-
-  /** When brokers close an idle connection. */
-  public static long brokerLimitUs(World world) {
-    long limitUs =
-        world.scenario().cluster().config().micros(BrokerSettings.CONNECTIONS_MAX_IDLE_MS);
-    return limitUs < 0 ? Micros.NEVER : limitUs;
   }
 
   /**
@@ -48,7 +39,7 @@ public final class Idleness {
       ClientContext context, int partitions, double recordsPerVisit, long idleLimitUs) {
     double records = context.fleet().rate() * Micros.toSeconds(idleLimitUs);
     return records / partitions / recordsPerVisit >= USES_PER_LIMIT_MIN
-        || idleLimitUs > Micros.of(context.world().scenario().duration());
+        || idleLimitUs > context.surroundings().durationUs();
   }
 
   private static double meanUs(ClientContext context, int leaders, double recordsPerVisit) {

@@ -19,8 +19,23 @@ import org.jspecify.annotations.Nullable;
  * that many records. The last of them does not block it, as each request has a thread of its own.
  */
 public final class ProducerApplication implements Client {
-  /** A doze ends after this many records at the latest, which bounds the cost of looking ahead. */
-  private static final int DOZE_RECORDS_MAX = 32;
+  /**
+   * Skipping healthy routes ends after this many records at the latest, which bounds the cost of
+   * looking ahead.
+   */
+  private static final int LOOK_AHEAD_RECORDS_MAX = 32;
+
+  /**
+   * STOPPED to SENDING: the fleet starts this client. SENDING to BLOCKED and back: {@code send}
+   * waits for metadata or memory. SENDING to SKIPPING and back: fast-forward. Any to STOPPED: it is
+   * closed.
+   */
+  private enum State {
+    STOPPED,
+    SENDING,
+    BLOCKED,
+    SKIPPING
+  }
 
   private final ClientContext context;
   private final Function<ClientContext, Producer> library;
@@ -30,10 +45,8 @@ public final class ProducerApplication implements Client {
   private final List<Producer> closing = new ArrayList<>(0);
   private @Nullable Producer producer;
   private int recordsSent;
-  private boolean running;
-  private boolean blocked;
-  private boolean asleep;
-  private @Nullable Runnable onDozeEnded;
+  private State state = State.STOPPED;
+  private @Nullable Runnable onSkipEnded;
 
   public ProducerApplication(ClientContext context, Function<ClientContext, Producer> library) {
     this.context = context;
@@ -62,12 +75,12 @@ public final class ProducerApplication implements Client {
 
   @Override
   public void close() {
-    for (; running && workload.dueUs() < context.nowUs(); workload.advance()) {
+    for (; state != State.STOPPED && workload.dueUs() < context.nowUs(); workload.advance()) {
       context.probe().recordDue();
       new UnassignedRecord(workload.topic(), workload.key(), workload.dueUs())
           .fail(context, RecordFailure.STOPPED);
     }
-    running = false;
+    state = State.STOPPED;
     nextRecord.cancel();
     closeProducer();
     context.probe().closed();
@@ -79,7 +92,7 @@ public final class ProducerApplication implements Client {
     if (producer != null) {
       producer.reportPending();
     }
-    for (; running && workload.dueUs() < context.nowUs(); workload.advance()) {
+    for (; state != State.STOPPED && workload.dueUs() < context.nowUs(); workload.advance()) {
       context.probe().recordDue();
       context.probe().pending(workload.topic(), workload.dueUs());
     }
@@ -100,73 +113,74 @@ public final class ProducerApplication implements Client {
   }
 
   /** Whether nothing but acknowledgements would come of its next records. */
-  public boolean canSleep(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
+  public boolean canSkip(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
     return isUntroubled()
-        && producer instanceof Skippable sleeper
-        && sleeper.canSleep(isOutdated, brokerIdleLimitUs);
+        && producer instanceof Skippable skippable
+        && skippable.canSkip(isOutdated, brokerIdleLimitUs);
   }
 
-  /** From now on its latencies go into the fleet's sample of calm ones. */
-  public ProducerApplication watch() {
-    context.probe().setCalm(true);
+  /** From now on its latencies go into the fleet's sample. */
+  public ProducerApplication startSampling() {
+    context.probe().setSampling(true);
     return this;
   }
 
-  /** Sends no record until {@link #wake}, if its earlier ones have ended. Its timers run on. */
-  public boolean trySleep() {
-    if (!context.probe().hasOnlyCalmRecords()) {
+  /** Sends no record until {@link #resume}, if its earlier ones have ended. Its timers run on. */
+  public boolean trySkip() {
+    if (!context.probe().hasOnlySampledRecords()) {
       return false;
     }
-    asleep = true;
+    state = State.SKIPPING;
     nextRecord.cancel();
-    context.probe().setCalm(false);
+    context.probe().setSampling(false);
     return true;
   }
 
   /** Skips records up to the first that would not simply flow, and then runs {@code onEnded}. */
-  public boolean tryDoze(Dozer.Judge judge, long brokerIdleLimitUs, Runnable onEnded) {
+  public boolean trySkipHealthyRoutes(
+      RouteSkippable.Judge judge, long brokerIdleLimitUs, Runnable onEnded) {
     if (!isUntroubled()
-        || !(producer instanceof Dozer dozer)
-        || !dozer.canDoze(brokerIdleLimitUs)) {
+        || !(producer instanceof RouteSkippable skippable)
+        || !skippable.canSkipHealthyRoutes(brokerIdleLimitUs)) {
       return false;
     }
     for (int skipped = 0;
-        skipped < DOZE_RECORDS_MAX && dozer.wouldFlow(workload.topic(), workload.key(), judge);
+        skipped < LOOK_AHEAD_RECORDS_MAX
+            && skippable.wouldFlow(workload.topic(), workload.key(), judge);
         skipped++) {
       workload.advance();
     }
-    asleep = true;
-    onDozeEnded = onEnded;
+    state = State.SKIPPING;
+    onSkipEnded = onEnded;
     nextRecord.setAt(workload.dueUs());
     return true;
   }
 
-  public boolean isAsleep() {
-    return asleep;
+  public boolean isSkipping() {
+    return state == State.SKIPPING;
   }
 
-  public void wake() {
-    context.probe().setCalm(false);
-    onDozeEnded = null;
-    if (asleep) {
-      asleep = false;
+  public void resume() {
+    context.probe().setSampling(false);
+    onSkipEnded = null;
+    if (isSkipping()) {
       workload.skipTo(context.nowUs());
       run();
     }
   }
 
   public long idleLimitUs() {
-    return producer instanceof Skippable sleeper ? sleeper.idleLimitUs() : Micros.NEVER;
+    return producer instanceof Skippable skippable ? skippable.idleLimitUs() : Micros.NEVER;
   }
 
   public void keepAlive() {
-    if (producer instanceof Skippable sleeper) {
-      sleeper.keepAlive();
+    if (producer instanceof Skippable skippable) {
+      skippable.keepAlive();
     }
   }
 
   private boolean isUntroubled() {
-    return running && !blocked && !context.probe().isFailing();
+    return state == State.SENDING && !context.probe().isFailing();
   }
 
   private boolean churns() {
@@ -174,37 +188,39 @@ public final class ProducerApplication implements Client {
   }
 
   private void run() {
-    running = true;
+    state = State.SENDING;
     nextRecord.setAt(workload.dueUs());
   }
 
   private void sendDueRecords() {
-    if (onDozeEnded != null) {
-      onDozeEnded.run();
-      onDozeEnded = null;
-      asleep = false;
+    if (onSkipEnded != null) {
+      onSkipEnded.run();
+      onSkipEnded = null;
+      state = State.SENDING;
     }
     long nowUs = context.nowUs();
-    while (!blocked && workload.dueUs() <= nowUs) {
+    while (state == State.SENDING && workload.dueUs() <= nowUs) {
       Producer current = producer == null ? startProducer() : producer;
       context.probe().recordDue();
       boolean last = churns() && ++recordsSent == context.fleet().recordsPerProducer();
-      blocked =
-          !current.send(
+      boolean taken =
+          current.send(
               workload.topic(), workload.key(), workload.dueUs(), last ? () -> {} : onUnblocked);
       workload.advance();
       if (last) {
         closeProducer();
+      } else if (!taken) {
+        state = State.BLOCKED;
       }
     }
-    if (!blocked) {
+    if (state == State.SENDING) {
       nextRecord.setAt(workload.dueUs());
     }
   }
 
   private void unblock() {
-    if (running) {
-      blocked = false;
+    if (state != State.STOPPED) {
+      state = State.SENDING;
       // Through the timer, so that the producer is not entered from inside itself.
       nextRecord.setAfter(0);
     }
@@ -225,6 +241,5 @@ public final class ProducerApplication implements Client {
       producer.close();
     }
     producer = null;
-    blocked = false;
   }
 }

@@ -12,7 +12,7 @@ public interface Skippable {
    * @param isOutdated whether a topic's leaders differ from the true ones
    * @param brokerIdleLimitUs when brokers close an idle connection
    */
-  boolean canSleep(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs);
+  boolean canSkip(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs);
 
   /** The shortest of its own limits on idleness. */
   long idleLimitUs();

@@ -9,13 +9,13 @@ import metasim.core.cluster.control.CommittedState;
 import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.kraft.Kraft;
 import metasim.core.cluster.node.Node;
+import metasim.core.cluster.node.World;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.zookeeper.Zookeeper;
 import metasim.core.event.AvailabilityEvent;
 import metasim.core.kernel.Invariant;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.world.World;
 
 /** The controllers and brokers of one run. They start warm, as if they had long been running. */
 public final class Cluster {

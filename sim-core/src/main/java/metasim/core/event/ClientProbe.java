@@ -3,9 +3,6 @@ package metasim.core.event;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
-
-import java.util.Locale;
-import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ErrorCode;
@@ -13,8 +10,8 @@ import metasim.core.protocol.RecordBatch;
 
 /** Where one client reports what it does and suffers. It only listens. */
 public interface ClientProbe {
-/** In place of a broker's id, for a wait that concerns none. */
-int NO_BROKER = -1;
+  /** In place of a broker's id, for a wait that concerns none. */
+  int NO_BROKER = -1;
 
   void metadataRequest(Trigger trigger);
 
@@ -43,26 +40,26 @@ int NO_BROKER = -1;
   void pending(RecordBatch batch);
 
   /** The same for a record that has no partition yet. */
-default void pending(Topic topic, long dueUs) { pending(new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, 0)); }
+  default void pending(Topic topic, long dueUs) {
+    pending(new RecordBatch(TopicPartition.unpartitioned(topic), dueUs, 0));
+  }
 
-/**
- * Since {@code fromUs}, the records in the scope wait for this reason, and will until the scope is
- * given another or is {@link #released}.
- */
-void heldUp(WaitScope scope, long fromUs, WaitReason reason, int brokerId);
+  /**
+   * Since {@code fromUs}, the records in the scope wait for this reason, and will until the scope
+   * is given another or is {@link #released}.
+   */
+  void heldUp(WaitScope scope, long fromUs, WaitReason reason, int brokerId);
 
-void released(WaitScope scope, int brokerId);
+  void released(WaitScope scope, int brokerId);
 
   /** The application has stopped, so it no longer waits for a success after a failure. */
   void closed();
 
-  /** While it is calm, the latencies of its new records go into its fleet's sample. */
-  void setCalm(boolean calm);
+  /** While it is sampling, the latencies of its new records go into its fleet's sample. */
+  void setSampling(boolean calm);
 
-  /**
-   * Whether all records from before it was found calm have ended. One may be stuck on an old route.
-   */
-  boolean hasOnlyCalmRecords();
+  /** Whether all records from before the sampling have ended. One may be stuck on an old route. */
+  boolean hasOnlySampledRecords();
 
   /** Whether a record has failed on a partition with no success there since. */
   boolean isFailing();

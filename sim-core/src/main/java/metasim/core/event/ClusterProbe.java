@@ -2,7 +2,6 @@ package metasim.core.event;
 
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.MetadataRequest;
 
 /** Where servers report what happens too often to be an event. It only listens. */
@@ -18,8 +17,6 @@ public interface ClusterProbe {
 
   void metadataServed(
       BrokerInfo broker, ClientId client, MetadataRequest request, ClusterImage answer);
-
-  
 
   /** Call it when a request has to wait for a handler thread. */
   void requestQueued(BrokerInfo broker, int queueLength);

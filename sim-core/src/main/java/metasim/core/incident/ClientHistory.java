@@ -1,134 +1,185 @@
 package metasim.core.incident;
 
-import metasim.core.scenario.FleetSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import metasim.core.event.WaitScope;
 import metasim.core.kernel.Micros;
+import metasim.core.metadata.TopicPartition;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.RecordBatch;
+import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Role;
-import metasim.core.metadata.TopicPartition;
-import java.util.TreeMap;
-import metasim.core.model.WaitReason;
-import metasim.core.event.WaitScope;
 
 /**
  * What stood in one client's way, as its channels and its group have reported it. Each moment of a
  * stall is put down to the cluster if the partition could have served nobody, and else to this.
  */
 public final class ClientHistory {
-/** A shorter wait, such as a connect that is refused at once, belongs to the one around it. */
-private static final long BRIEFEST_US = 20 * Micros.MILLISECOND;
+  /** A shorter wait, such as a connect that is refused at once, belongs to the one around it. */
+  private static final long BRIEFEST_US = 20 * Micros.MILLISECOND;
 
-/** Bounds the memory of a long run. A wait from before that many changes is not explained. */
-private static final int CHANGES_MAX = 64;
+  /** Bounds the memory of a long run. A wait from before that many changes is not explained. */
+  private static final int CHANGES_MAX = 64;
 
-/**
- * The newest image that the client has been shown.
- *
- * @param staleBroker who has since answered with less than was committed, or {@link Cause#NO_BROKER}
- */
-private record Knowledge(long version, int staleBroker) {}
+  /**
+   * The newest image that the client has been shown.
+   *
+   * @param staleBroker who has since answered with less than was committed, or {@link
+   *     Cause#NO_BROKER}
+   */
+  private record Knowledge(long version, int staleBroker) {}
 
-private final ClusterHistory cluster;
-private final String host;
-private final boolean consumes; private final boolean needsIsr;
-private final History<Knowledge> knowledge = new History<>(new Knowledge(0, Cause.NO_BROKER));
-/** By broker id and, for the other scopes, by a negative number. */
-private final Map<Integer, History<Cause>> obstacles = new TreeMap<>();
+  private final ClusterHistory cluster;
+  private final String host;
+  private final boolean consumes;
+  private final boolean needsIsr;
+  private final History<Knowledge> knowledge = new History<>(new Knowledge(0, Cause.NO_BROKER));
 
-private long lastErrorUs = Micros.LONG_AGO;
+  /** By broker id and, for the other scopes, by a negative number. */
+  private final Map<Integer, History<Cause>> obstacles = new TreeMap<>();
 
-public ClientHistory(ClusterHistory cluster, FleetSpec fleet) {
-this.cluster = cluster; host = fleet.name(); consumes = fleet.profile().role() == Role.CONSUMER;
-needsIsr = consumes || fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL; }
+  private long lastErrorUs = Micros.LONG_AGO;
 
-/** From {@code fromUs} on, which may be in the past, this holds up what is in the scope. */
-public void set(WaitScope scope, long fromUs, Cause cause) {
-int key = scope == WaitScope.BROKER ? cause.brokerId() : key(scope);
-History<Cause> history = obstacles.computeIfAbsent(key, unused -> new History<>(Cause.UNKNOWN));
-history.setDroppingBrief(fromUs, cause.isKnown() ? cause : Cause.UNKNOWN, BRIEFEST_US);
-history.trimTo(CHANGES_MAX);
-if (history.isEmpty()) { obstacles.remove(key); }
-}
+  public ClientHistory(ClusterHistory cluster, FleetSpec fleet) {
+    this.cluster = cluster;
+    host = fleet.name();
+    consumes = fleet.profile().role() == Role.CONSUMER;
+    needsIsr =
+        consumes || fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL;
+  }
 
-/** An attempt to write or to read has failed, and will be repeated after a backoff. */
-public void failedAttempt(long nowUs) { lastErrorUs = nowUs; }
+  /** From {@code fromUs} on, which may be in the past, this holds up what is in the scope. */
+  public void set(WaitScope scope, long fromUs, Cause cause) {
+    int key = scope == WaitScope.BROKER ? cause.brokerId() : key(scope);
+    History<Cause> history = obstacles.computeIfAbsent(key, unused -> new History<>(Cause.UNKNOWN));
+    history.setDroppingBrief(fromUs, cause.isKnown() ? cause : Cause.UNKNOWN, BRIEFEST_US);
+    history.trimTo(CHANGES_MAX);
+    if (history.isEmpty()) {
+      obstacles.remove(key);
+    }
+  }
 
-/** A broker has answered a MetadataRequest with this version of the image. */
-public void shown(long nowUs, int brokerId, long version) {
-Knowledge known = knowledge.latest();
-if (version > known.version() || known.staleBroker() == Cause.NO_BROKER) {
-knowledge.set(nowUs, new Knowledge(Math.max(version, known.version()), version < cluster.latestVersion() ? brokerId : Cause.NO_BROKER));
-knowledge.trimTo(CHANGES_MAX);
-}
-}
+  /** An attempt to write or to read has failed, and will be repeated after a backoff. */
+  public void failedAttempt(long nowUs) {
+    lastErrorUs = nowUs;
+  }
 
-/** Adds what the batch's oldest record waited for between two times. */
-public void explain(RecordBatch batch, long fromUs, long toUs, List<Wait> waits) {
-TopicPartition partition = batch.partition();
-for (long timeUs = fromUs; timeUs < toUs; ) {
-Moment moment = new Moment(timeUs, toUs);
-Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
-cause = cause.isKnown() ? cause : ownObstacle(batch, moment);
-Wait last = waits.isEmpty() ? null : waits.get(waits.size() - 1);
-boolean goesOn = last != null && last.cause().equals(cause) && last.partition().equals(partition);
-waits.add(new Wait(goesOn ? waits.remove(waits.size() - 1).fromUs() : timeUs, moment.endUs(), partition, cause));
-timeUs = moment.endUs();
-}
-}
+  /** A broker has answered a MetadataRequest with this version of the image. */
+  public void shown(long nowUs, int brokerId, long version) {
+    Knowledge known = knowledge.latest();
+    if (version > known.version() || known.staleBroker() == Cause.NO_BROKER) {
+      knowledge.set(
+          nowUs,
+          new Knowledge(
+              Math.max(version, known.version()),
+              version < cluster.latestVersion() ? brokerId : Cause.NO_BROKER));
+      knowledge.trimTo(CHANGES_MAX);
+    }
+  }
 
-private Cause ownObstacle(RecordBatch batch, Moment moment) {
-if (consumes && moment.timeUs < batch.loggedUs()) {
-moment.endBy(batch.loggedUs());
-return new Cause(WaitReason.LATE_PRODUCER, Cause.NO_BROKER);
-}
-Cause whole = at(key(WaitScope.CLIENT), moment);
-Cause cause = whole.isKnown() ? whole : onRoute(batch, moment);
-if (cause.reason() == WaitReason.SLOW_ANSWER && needsIsr && !consumes) {
-// One answer covers all partitions of a request, and later requests wait behind it.
-Cause blocked = cluster.obstacleOn(cause.brokerId(), host, moment);
-return blocked.isKnown() ? blocked : cause;
-}
-if (cause.isKnown()) { return cause; }
-History<Cause> group = obstacles.get(key(WaitScope.CLIENT));
-if (group != null && group.at(group.nextChange(moment.timeUs)).reason() == WaitReason.REBALANCE) {
-// The partition had no reader until this member's next join gave it one.
-return new Cause(WaitReason.REBALANCE, Cause.NO_BROKER); }
-return lastErrorUs >= batch.dueUs(0) ? new Cause(WaitReason.RETRY_BACKOFF, Cause.NO_BROKER) : cause;
-}
+  /** Adds what the batch's oldest record waited for between two times. */
+  public void explain(RecordBatch batch, long fromUs, long toUs, List<Wait> waits) {
+    TopicPartition partition = batch.partition();
+    for (long timeUs = fromUs; timeUs < toUs; ) {
+      Moment moment = new Moment(timeUs, toUs);
+      Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
+      cause = cause.isKnown() ? cause : ownObstacle(batch, moment);
+      Wait last = waits.isEmpty() ? null : waits.get(waits.size() - 1);
+      boolean goesOn =
+          last != null && last.cause().equals(cause) && last.partition().equals(partition);
+      waits.add(
+          new Wait(
+              goesOn ? waits.remove(waits.size() - 1).fromUs() : timeUs,
+              moment.endUs(),
+              partition,
+              cause));
+      timeUs = moment.endUs();
+    }
+  }
 
-private Cause onRoute(RecordBatch batch, Moment moment) {
-TopicPartition partition = batch.partition();
-// A request that is on its way stays with its broker, whatever the client learns meanwhile.
-Cause first = at(cluster.placement(partition, knowledge.at(batch.dueUs(0)).version()).leader(), moment);
-if (first.reason() == WaitReason.UNANSWERED || first.reason() == WaitReason.SLOW_ANSWER) { return first; }
-Knowledge known = knowledge.at(moment);
-ClusterHistory.Placement truth = cluster.placement(partition, moment);
-int believed = cluster.placement(partition, known.version()).leader();
-Cause link = at(believed, moment);
-if (link.isKnown() && cluster.hasMoved(believed, known.version(), moment)) { return new Cause(WaitReason.OLD_ADDRESS, believed);
-} else if (truth.state() == null) { return whileBootstrapping(moment); }
-return believed == truth.leader() ? link : whileMisrouted(believed, link, known, truth, moment);
-}
+  private Cause ownObstacle(RecordBatch batch, Moment moment) {
+    if (consumes && moment.timeUs < batch.loggedUs()) {
+      moment.endBy(batch.loggedUs());
+      return new Cause(WaitReason.LATE_PRODUCER, Cause.NO_BROKER);
+    }
+    Cause whole = at(key(WaitScope.CLIENT), moment);
+    Cause cause = whole.isKnown() ? whole : onRoute(batch, moment);
+    if (cause.reason() == WaitReason.SLOW_ANSWER && needsIsr && !consumes) {
+      // One answer covers all partitions of a request, and later requests wait behind it.
+      Cause blocked = cluster.obstacleOn(cause.brokerId(), host, moment);
+      return blocked.isKnown() ? blocked : cause;
+    }
+    if (cause.isKnown()) {
+      return cause;
+    }
+    History<Cause> group = obstacles.get(key(WaitScope.CLIENT));
+    if (group != null
+        && group.at(group.nextChange(moment.timeUs)).reason() == WaitReason.REBALANCE) {
+      // The partition had no reader until this member's next join gave it one.
+      return new Cause(WaitReason.REBALANCE, Cause.NO_BROKER);
+    }
+    return lastErrorUs >= batch.dueUs(0)
+        ? new Cause(WaitReason.RETRY_BACKOFF, Cause.NO_BROKER)
+        : cause;
+  }
 
-private Cause whileBootstrapping(Moment moment) {
-return obstacles.values().stream().map(history -> history.at(moment)).filter(Cause::isKnown).findFirst().orElse(new Cause(WaitReason.REFRESH, Cause.NO_BROKER));
-}
+  private Cause onRoute(RecordBatch batch, Moment moment) {
+    TopicPartition partition = batch.partition();
+    // A request that is on its way stays with its broker, whatever the client learns meanwhile.
+    Cause first =
+        at(cluster.placement(partition, knowledge.at(batch.dueUs(0)).version()).leader(), moment);
+    if (first.reason() == WaitReason.UNANSWERED || first.reason() == WaitReason.SLOW_ANSWER) {
+      return first;
+    }
+    Knowledge known = knowledge.at(moment);
+    ClusterHistory.Placement truth = cluster.placement(partition, moment);
+    int believed = cluster.placement(partition, known.version()).leader();
+    Cause link = at(believed, moment);
+    if (link.isKnown() && cluster.hasMoved(believed, known.version(), moment)) {
+      return new Cause(WaitReason.OLD_ADDRESS, believed);
+    } else if (truth.state() == null) {
+      return whileBootstrapping(moment);
+    }
+    return believed == truth.leader() ? link : whileMisrouted(believed, link, known, truth, moment);
+  }
 
-/** The partition has a leader that could serve it, and the client has not been told which. */
-private Cause whileMisrouted(int believed, Cause link, Knowledge known, ClusterHistory.Placement truth, Moment moment) {
-Cause refresh = at(key(WaitScope.REFRESH), moment);
-if (refresh.isKnown()) { return refresh;
-} else if (known.staleBroker() != Cause.NO_BROKER && cluster.servers.cachedVersion(known.staleBroker(), moment) < truth.leaderVersion() && link.reason() != WaitReason.CONNECTING) { return new Cause(WaitReason.STALE_METADATA, known.staleBroker());
-} else if (link.isKnown() || believed == Cause.NO_BROKER) { return link.isKnown() ? link : new Cause(WaitReason.REFRESH, believed); }
-// Its connection to the old leader is open. What that does tells why no refresh is asked for.
-if (cluster.servers.isSilent(believed, host, moment)) { return new Cause(WaitReason.UNANSWERED, believed); }
-boolean refuses = cluster.servers.cachedVersion(believed, moment) >= truth.leaderVersion();
-return new Cause(refuses ? WaitReason.REFRESH : WaitReason.OLD_LEADER, believed);
-}
+  private Cause whileBootstrapping(Moment moment) {
+    return obstacles.values().stream()
+        .map(history -> history.at(moment))
+        .filter(Cause::isKnown)
+        .findFirst()
+        .orElse(new Cause(WaitReason.REFRESH, Cause.NO_BROKER));
+  }
 
-private static int key(WaitScope scope) { return Cause.NO_BROKER - 1 - scope.ordinal(); }
+  /** The partition has a leader that could serve it, and the client has not been told which. */
+  private Cause whileMisrouted(
+      int believed, Cause link, Knowledge known, ClusterHistory.Placement truth, Moment moment) {
+    Cause refresh = at(key(WaitScope.REFRESH), moment);
+    if (refresh.isKnown()) {
+      return refresh;
+    } else if (known.staleBroker() != Cause.NO_BROKER
+        && cluster.servers.cachedVersion(known.staleBroker(), moment) < truth.leaderVersion()
+        && link.reason() != WaitReason.CONNECTING) {
+      return new Cause(WaitReason.STALE_METADATA, known.staleBroker());
+    } else if (link.isKnown() || believed == Cause.NO_BROKER) {
+      return link.isKnown() ? link : new Cause(WaitReason.REFRESH, believed);
+    }
+    // Its connection to the old leader is open. What that does tells why no refresh is asked for.
+    if (cluster.servers.isSilent(believed, host, moment)) {
+      return new Cause(WaitReason.UNANSWERED, believed);
+    }
+    boolean refuses = cluster.servers.cachedVersion(believed, moment) >= truth.leaderVersion();
+    return new Cause(refuses ? WaitReason.REFRESH : WaitReason.OLD_LEADER, believed);
+  }
 
-private Cause at(int key, Moment moment) { History<Cause> history = obstacles.get(key); return history == null ? Cause.UNKNOWN : history.at(moment); }
+  private static int key(WaitScope scope) {
+    return Cause.NO_BROKER - 1 - scope.ordinal();
+  }
+
+  private Cause at(int key, Moment moment) {
+    History<Cause> history = obstacles.get(key);
+    return history == null ? Cause.UNKNOWN : history.at(moment);
+  }
 }

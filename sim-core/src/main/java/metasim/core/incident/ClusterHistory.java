@@ -1,143 +1,214 @@
 package metasim.core.incident;
 
-import metasim.core.metadata.Address;
-import metasim.core.metadata.BrokerInfo;
-import metasim.core.settings.BrokerSettings;
-import metasim.core.event.ClusterEvent;
-import metasim.core.metadata.ClusterImage;
-import metasim.core.settings.ClusterProfile;
-import metasim.core.settings.ClusterTrait;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import metasim.core.metadata.PartitionState;
-import metasim.core.event.SimEvent;
 import java.util.stream.Stream;
+import metasim.core.event.AvailabilityEvent.LeaderChanged;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.SimEvent;
+import metasim.core.metadata.Address;
+import metasim.core.metadata.BrokerInfo;
+import metasim.core.metadata.ClusterImage;
+import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
-
-import metasim.core.event.AvailabilityEvent.LeaderChanged;
+import metasim.core.settings.BrokerSettings;
+import metasim.core.settings.ClusterProfile;
+import metasim.core.settings.ClusterTrait;
+import org.jspecify.annotations.Nullable;
 
 /** What kept each partition from serving any client, whatever that client did. */
 public final class ClusterHistory {
-/**
- * A partition as it was committed. A null state means that it did not exist.
- *
- * @param leaderVersion the version of the image in which its leader epoch began
- */
-record Placement(@Nullable PartitionState state, long leaderVersion, int minIsr, boolean electsUnclean) {
-static final Placement NONE = new Placement(null, 0, 0, false);
+  /**
+   * A partition as it was committed. A null state means that it did not exist.
+   *
+   * @param leaderVersion the version of the image in which its leader epoch began
+   */
+  record Placement(
+      @Nullable PartitionState state, long leaderVersion, int minIsr, boolean electsUnclean) {
+    static final Placement NONE = new Placement(null, 0, 0, false);
 
-int leader() { return state == null ? Cause.NO_BROKER : state.leader(); }
-}
+    int leader() {
+      return state == null ? Cause.NO_BROKER : state.leader();
+    }
+  }
 
-final ServerHistory servers = new ServerHistory();
+  final ServerHistory servers = new ServerHistory();
 
-private final boolean capsMinIsr;
-private final History<Long> versions = new History<>(0L);
-private final Map<TopicPartition, History<Placement>> placementsByVersion = new HashMap<>();
-private final Map<TopicPartition, History<LeaderChanged>> leaders = new HashMap<>();
-private final Map<Integer, History<Address>> addressesByVersion = new HashMap<>();
-private final Map<String, History<LeaderChanged>> lastBlocked = new HashMap<>();
-private ClusterImage first = ClusterImage.EMPTY;
-private ClusterImage latest = ClusterImage.EMPTY;
+  private final boolean capsMinIsr;
+  private final History<Long> versions = new History<>(0L);
+  private final Map<TopicPartition, History<Placement>> placementsByVersion = new HashMap<>();
+  private final Map<TopicPartition, History<LeaderChanged>> leaders = new HashMap<>();
+  private final Map<Integer, History<Address>> addressesByVersion = new HashMap<>();
+  private final Map<String, History<LeaderChanged>> lastBlocked = new HashMap<>();
+  private ClusterImage first = ClusterImage.EMPTY;
+  private ClusterImage latest = ClusterImage.EMPTY;
 
-public ClusterHistory(ClusterProfile profile) { capsMinIsr = profile.has(ClusterTrait.MIN_ISR_CAPPED_AT_REPLICAS); }
+  public ClusterHistory(ClusterProfile profile) {
+    capsMinIsr = profile.has(ClusterTrait.MIN_ISR_CAPPED_AT_REPLICAS);
+  }
 
-public void onEvent(SimEvent event) {
-if (event.detail() instanceof ClusterEvent.ImageCommitted commit) { committed(event.timeUs(), commit.image());
-} else if (!(event.detail() instanceof LeaderChanged change)) { servers.onEvent(event);
-} else if (event.timeUs() > 0 && change.leaderEpoch() >= epochOf(placements(change.partition()).latest())) { leaders(change.partition()).set(event.timeUs(), change);
-if (change.awaitedFollower() != LeaderChanged.NOBODY) { lastBlocked.computeIfAbsent(event.actor(), unused -> new History<>(change)).set(event.timeUs(), change); } }
-}
+  public void onEvent(SimEvent event) {
+    if (event.detail() instanceof ClusterEvent.ImageCommitted commit) {
+      committed(event.timeUs(), commit.image());
+    } else if (!(event.detail() instanceof LeaderChanged change)) {
+      servers.onEvent(event);
+    } else if (event.timeUs() > 0
+        && change.leaderEpoch() >= epochOf(placements(change.partition()).latest())) {
+      leaders(change.partition()).set(event.timeUs(), change);
+      if (change.awaitedFollower() != LeaderChanged.NOBODY) {
+        lastBlocked
+            .computeIfAbsent(event.actor(), unused -> new History<>(change))
+            .set(event.timeUs(), change);
+      }
+    }
+  }
 
-long latestVersion() { return latest.version(); }
+  long latestVersion() {
+    return latest.version();
+  }
 
-Placement placement(TopicPartition partition, Moment moment) { return placements(partition).at(versions.at(moment)); }
+  Placement placement(TopicPartition partition, Moment moment) {
+    return placements(partition).at(versions.at(moment));
+  }
 
-Placement placement(TopicPartition partition, long version) { return placements(partition).at(version); }
+  Placement placement(TopicPartition partition, long version) {
+    return placements(partition).at(version);
+  }
 
-/** Whether the broker had moved by then from the address that it has in that version. */
-boolean hasMoved(int brokerId, long version, Moment moment) {
-History<Address> addresses = addressesByVersion.get(brokerId);
-return addresses != null && addresses.nextChange(version) <= versions.at(moment);
-}
+  /** Whether the broker had moved by then from the address that it has in that version. */
+  boolean hasMoved(int brokerId, long version, Moment moment) {
+    History<Address> addresses = addressesByVersion.get(brokerId);
+    return addresses != null && addresses.nextChange(version) <= versions.at(moment);
+  }
 
-/**
- * Unknown if the partition could have served a client on that host.
- *
- * @param needsIsr whether the client waits for the high watermark, as consumers and {@code acks=all} do
- */
-Cause obstacle(TopicPartition partition, String host, boolean needsIsr, Moment moment) {
-Placement placement = placement(partition, moment); PartitionState state = placement.state();
-if (state == null && placement(new TopicPartition(partition.topic(), 0), moment).state() != null) {
-// The record has no partition yet, as its client does not know the topic.
-return Cause.UNKNOWN; }
-if (state == null) { return new Cause(WaitReason.NO_TOPIC, Cause.NO_BROKER); }
-int leader = state.leader();
-long upInIsr = state.isr().stream().filter(id -> servers.isUp(id, moment)).count();
-if (!state.hasLeader() || (upInIsr == 0 && !placement.electsUnclean())) {
-return new Cause(WaitReason.NO_LEADER, state.hasLeader() ? leader : placement(partition, placement.leaderVersion() - 1).leader());
-} else if (needsIsr && upInIsr < placement.minIsr()) {
-return new Cause(WaitReason.UNDER_MIN_ISR, state.replicas().stream().filter(id -> !state.isr().contains(id) || !servers.isUp(id, moment)).findFirst().orElse(Cause.NO_BROKER));
-} else if (!servers.isUp(leader, moment) || servers.isCut(host, leader, moment)) {
-return servers.isLost(leader, moment) ? servers.whileLost(leader, moment) : new Cause(WaitReason.NETWORK_CUT, leader);
-}
-LeaderChanged role = leaders(partition).at(moment);
-if (role.leaderEpoch() < state.leaderEpoch()) { return new Cause(WaitReason.APPLY, leader); }
-return needsIsr && role.awaitedFollower() != LeaderChanged.NOBODY ? whileAwaited(role.awaitedFollower(), placement, moment) : Cause.UNKNOWN;
-}
+  /**
+   * Unknown if the partition could have served a client on that host.
+   *
+   * @param needsIsr whether the client waits for the high watermark, as consumers and {@code
+   *     acks=all} do
+   */
+  Cause obstacle(TopicPartition partition, String host, boolean needsIsr, Moment moment) {
+    Placement placement = placement(partition, moment);
+    PartitionState state = placement.state();
+    if (state == null
+        && placement(new TopicPartition(partition.topic(), 0), moment).state() != null) {
+      // The record has no partition yet, as its client does not know the topic.
+      return Cause.UNKNOWN;
+    }
+    if (state == null) {
+      return new Cause(WaitReason.NO_TOPIC, Cause.NO_BROKER);
+    }
+    int leader = state.leader();
+    long upInIsr = state.isr().stream().filter(id -> servers.isUp(id, moment)).count();
+    if (!state.hasLeader() || (upInIsr == 0 && !placement.electsUnclean())) {
+      return new Cause(
+          WaitReason.NO_LEADER,
+          state.hasLeader()
+              ? leader
+              : placement(partition, placement.leaderVersion() - 1).leader());
+    } else if (needsIsr && upInIsr < placement.minIsr()) {
+      return new Cause(
+          WaitReason.UNDER_MIN_ISR,
+          state.replicas().stream()
+              .filter(id -> !state.isr().contains(id) || !servers.isUp(id, moment))
+              .findFirst()
+              .orElse(Cause.NO_BROKER));
+    } else if (!servers.isUp(leader, moment) || servers.isCut(host, leader, moment)) {
+      return servers.isLost(leader, moment)
+          ? servers.whileLost(leader, moment)
+          : new Cause(WaitReason.NETWORK_CUT, leader);
+    }
+    LeaderChanged role = leaders(partition).at(moment);
+    if (role.leaderEpoch() < state.leaderEpoch()) {
+      return new Cause(WaitReason.APPLY, leader);
+    }
+    return needsIsr && role.awaitedFollower() != LeaderChanged.NOBODY
+        ? whileAwaited(role.awaitedFollower(), placement, moment)
+        : Cause.UNKNOWN;
+  }
 
-/** The obstacle of the partition on which the broker last began to wait for a follower. */
-Cause obstacleOn(int brokerId, String host, Moment moment) {
-History<LeaderChanged> blocked = lastBlocked.get(servers.name(brokerId));
-return blocked == null ? Cause.UNKNOWN : obstacle(blocked.at(moment).partition(), host, true, moment);
-}
+  /** The obstacle of the partition on which the broker last began to wait for a follower. */
+  Cause obstacleOn(int brokerId, String host, Moment moment) {
+    History<LeaderChanged> blocked = lastBlocked.get(servers.name(brokerId));
+    return blocked == null
+        ? Cause.UNKNOWN
+        : obstacle(blocked.at(moment).partition(), host, true, moment);
+  }
 
-private Cause whileAwaited(int follower, Placement placement, Moment moment) {
-int leader = placement.leader();
-if (servers.isLost(leader, moment) || servers.isLost(follower, moment)) { return servers.whileLost(servers.isLost(leader, moment) ? leader : follower, moment);
-} else if (servers.isCut(servers.name(leader), follower, moment)) { return new Cause(WaitReason.FOLLOWER_CUT_OFF, follower); }
-boolean knowsLeader = servers.cachedVersion(follower, moment) >= placement.leaderVersion();
-return new Cause(knowsLeader ? WaitReason.FOLLOWER_BEHIND : WaitReason.APPLY, follower);
-}
+  private Cause whileAwaited(int follower, Placement placement, Moment moment) {
+    int leader = placement.leader();
+    if (servers.isLost(leader, moment) || servers.isLost(follower, moment)) {
+      return servers.whileLost(servers.isLost(leader, moment) ? leader : follower, moment);
+    } else if (servers.isCut(servers.name(leader), follower, moment)) {
+      return new Cause(WaitReason.FOLLOWER_CUT_OFF, follower);
+    }
+    boolean knowsLeader = servers.cachedVersion(follower, moment) >= placement.leaderVersion();
+    return new Cause(knowsLeader ? WaitReason.FOLLOWER_BEHIND : WaitReason.APPLY, follower);
+  }
 
-private void committed(long nowUs, ClusterImage image) {
-if (first == ClusterImage.EMPTY) { first = image; latest = image; }
-for (BrokerInfo broker : image.brokers().all()) {
-addressesByVersion.computeIfAbsent(broker.id(), id -> new History<>(broker.address())).set(image.version(), broker.address());
-}
-Stream.concat(image.topics().stream(), latest.topics().stream().filter(topic -> image.topic(topic.topic()) == null))
-.filter(topic -> image.topic(topic.topic()) != latest.topic(topic.topic())).forEach(topic -> changed(topic, image));
-versions.set(nowUs, image.version());
-latest = image;
-}
+  private void committed(long nowUs, ClusterImage image) {
+    if (first == ClusterImage.EMPTY) {
+      first = image;
+      latest = image;
+    }
+    for (BrokerInfo broker : image.brokers().all()) {
+      addressesByVersion
+          .computeIfAbsent(broker.id(), id -> new History<>(broker.address()))
+          .set(image.version(), broker.address());
+    }
+    Stream.concat(
+            image.topics().stream(),
+            latest.topics().stream().filter(topic -> image.topic(topic.topic()) == null))
+        .filter(topic -> image.topic(topic.topic()) != latest.topic(topic.topic()))
+        .forEach(topic -> changed(topic, image));
+    versions.set(nowUs, image.version());
+    latest = image;
+  }
 
-private void changed(TopicImage topic, ClusterImage image) {
-for (int index = 0; index < topic.partitionCount(); index++) {
-TopicPartition partition = new TopicPartition(topic.topic(), index);
-PartitionState before = latest.partition(partition);
-PartitionState after = image.partition(partition);
-if (after != before) {
-History<Placement> history = placements(partition);
-boolean sameEpoch = before != null && after != null && before.leaderEpoch() == after.leaderEpoch();
-history.set(image.version(), placementIn(image, partition, sameEpoch ? history.latest().leaderVersion() : image.version()));
-}
-}
-}
+  private void changed(TopicImage topic, ClusterImage image) {
+    for (int index = 0; index < topic.partitionCount(); index++) {
+      TopicPartition partition = new TopicPartition(topic.topic(), index);
+      PartitionState before = latest.partition(partition);
+      PartitionState after = image.partition(partition);
+      if (after != before) {
+        History<Placement> history = placements(partition);
+        boolean sameEpoch =
+            before != null && after != null && before.leaderEpoch() == after.leaderEpoch();
+        history.set(
+            image.version(),
+            placementIn(
+                image, partition, sameEpoch ? history.latest().leaderVersion() : image.version()));
+      }
+    }
+  }
 
-private Placement placementIn(ClusterImage image, TopicPartition partition, long leaderVersion) {
-TopicImage topic = image.topic(partition.topic());
-PartitionState state = image.partition(partition);
-if (topic == null || state == null) { return Placement.NONE; }
-int minIsr = topic.config().intValue(BrokerSettings.MIN_INSYNC_REPLICAS);
-return new Placement(state, leaderVersion, capsMinIsr ? Math.min(minIsr, state.replicas().size()) : minIsr, topic.config().get(BrokerSettings.UNCLEAN_LEADER_ELECTION_ENABLE));
-}
+  private Placement placementIn(ClusterImage image, TopicPartition partition, long leaderVersion) {
+    TopicImage topic = image.topic(partition.topic());
+    PartitionState state = image.partition(partition);
+    if (topic == null || state == null) {
+      return Placement.NONE;
+    }
+    int minIsr = topic.config().intValue(BrokerSettings.MIN_INSYNC_REPLICAS);
+    return new Placement(
+        state,
+        leaderVersion,
+        capsMinIsr ? Math.min(minIsr, state.replicas().size()) : minIsr,
+        topic.config().get(BrokerSettings.UNCLEAN_LEADER_ELECTION_ENABLE));
+  }
 
-private static int epochOf(Placement placement) { return placement.state() == null ? 0 : placement.state().leaderEpoch(); }
+  private static int epochOf(Placement placement) {
+    return placement.state() == null ? 0 : placement.state().leaderEpoch();
+  }
 
-private History<Placement> placements(TopicPartition partition) { return placementsByVersion.computeIfAbsent(partition, unused -> new History<>(placementIn(first, partition, 0))); }
+  private History<Placement> placements(TopicPartition partition) {
+    return placementsByVersion.computeIfAbsent(
+        partition, unused -> new History<>(placementIn(first, partition, 0)));
+  }
 
-private History<LeaderChanged> leaders(TopicPartition partition) { return leaders.computeIfAbsent(partition, unused -> new History<>(new LeaderChanged(partition, 0, LeaderChanged.NOBODY))); }
+  private History<LeaderChanged> leaders(TopicPartition partition) {
+    return leaders.computeIfAbsent(
+        partition, unused -> new History<>(new LeaderChanged(partition, 0, LeaderChanged.NOBODY)));
+  }
 }

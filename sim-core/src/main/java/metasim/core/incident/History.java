@@ -7,50 +7,67 @@ import metasim.core.kernel.Micros;
 
 /** A value over time, or over the versions of the metadata. */
 final class History<T> {
-private final T initial;
-private final List<T> values = new ArrayList<>(2);
-private long[] starts = new long[2];
+  private final T initial;
+  private final List<T> values = new ArrayList<>(2);
+  private long[] starts = new long[2];
 
-History(T initial) { this.initial = initial; }
+  History(T initial) {
+    this.initial = initial;
+  }
 
-/** The value holds from {@code start} on, in place of whatever was set for then or later. */
-void set(long start, T value) {
-values.subList(countUpTo(start - 1), values.size()).clear();
-if (!value.equals(latest())) {
-if (values.size() == starts.length) { starts = Arrays.copyOf(starts, 2 * starts.length); }
-starts[values.size()] = start;
-values.add(value);
-}
-}
+  /** The value holds from {@code start} on, in place of whatever was set for then or later. */
+  void set(long start, T value) {
+    values.subList(countUpTo(start - 1), values.size()).clear();
+    if (!value.equals(latest())) {
+      if (values.size() == starts.length) {
+        starts = Arrays.copyOf(starts, 2 * starts.length);
+      }
+      starts[values.size()] = start;
+      values.add(value);
+    }
+  }
 
-/** The same, but a value that has held for less than {@code briefest} is forgotten. */
-void setDroppingBrief(long start, T value, long briefest) {
-long latestStart = values.isEmpty() ? Micros.LONG_AGO : starts[values.size() - 1];
-set(start - latestStart < briefest ? Math.min(start, latestStart) : start, value);
-}
+  /** The same, but a value that has held for less than {@code briefest} is forgotten. */
+  void setDroppingBrief(long start, T value, long briefest) {
+    long latestStart = values.isEmpty() ? Micros.LONG_AGO : starts[values.size() - 1];
+    set(start - latestStart < briefest ? Math.min(start, latestStart) : start, value);
+  }
 
-/** Forgets the older half, once there are more values than this. */
-void trimTo(int size) {
-if (values.size() > size) {
-System.arraycopy(starts, size / 2, starts, 0, values.size() - size / 2);
-values.subList(0, size / 2).clear();
-}
-}
+  /** Forgets the older half, once there are more values than this. */
+  void trimTo(int size) {
+    if (values.size() > size) {
+      System.arraycopy(starts, size / 2, starts, 0, values.size() - size / 2);
+      values.subList(0, size / 2).clear();
+    }
+  }
 
-boolean isEmpty() { return values.isEmpty(); }
+  boolean isEmpty() {
+    return values.isEmpty();
+  }
 
-T latest() { return at(Long.MAX_VALUE); }
+  T latest() {
+    return at(Long.MAX_VALUE);
+  }
 
-T at(long position) { int count = countUpTo(position); return count == 0 ? initial : values.get(count - 1); }
+  T at(long position) {
+    int count = countUpTo(position);
+    return count == 0 ? initial : values.get(count - 1);
+  }
 
-/** The value at the moment, whose end is brought forward to this history's next change. */
-T at(Moment moment) { moment.endBy(nextChange(moment.timeUs)); return at(moment.timeUs); }
+  /** The value at the moment, whose end is brought forward to this history's next change. */
+  T at(Moment moment) {
+    moment.endBy(nextChange(moment.timeUs));
+    return at(moment.timeUs);
+  }
 
-/** {@link Micros#NEVER} if there has been none since. */
-long nextChange(long position) { int count = countUpTo(position); return count < values.size() ? starts[count] : Micros.NEVER; }
+  /** {@link Micros#NEVER} if there has been none since. */
+  long nextChange(long position) {
+    int count = countUpTo(position);
+    return count < values.size() ? starts[count] : Micros.NEVER;
+  }
 
-private int countUpTo(long position) {
-int found = Arrays.binarySearch(starts, 0, values.size(), position);
-return found < 0 ? -found - 1 : found + 1;
-}
+  private int countUpTo(long position) {
+    int found = Arrays.binarySearch(starts, 0, values.size(), position);
+    return found < 0 ? -found - 1 : found + 1;
+  }
 }

@@ -1,106 +1,164 @@
 package metasim.core.incident;
 
-import metasim.core.event.AvailabilityEvent;
-import metasim.core.event.ClusterEvent;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import metasim.core.event.SimEvent;
 import java.util.stream.Stream;
-import metasim.core.scenario.Target;
+import metasim.core.event.AvailabilityEvent;
+import metasim.core.event.ClusterEvent;
+import metasim.core.event.SimEvent;
 import metasim.core.model.WaitReason;
+import metasim.core.scenario.Target;
 
 /** Which servers were running, reachable and in control, at any time of the run so far. */
 final class ServerHistory {
-private enum Status { UP, /** Dead or paused, and still counted on by the controller. */ AWAY, FENCED }
+  private enum Status {
+    UP,
+    /** Dead or paused, and still counted on by the controller. */
+    AWAY,
+    FENCED
+  }
 
-/** An empty name means that no controller is active. */
-private record Control(String active, boolean electing) {}
+  /** An empty name means that no controller is active. */
+  private record Control(String active, boolean electing) {}
 
-private record Cut(int faultId, AvailabilityEvent.LinksCut links) {
-boolean leadsOut(String from, String to) {
-return links.side().contains(from) && !from.equals(to) && (links.otherSide().isEmpty() ? !links.side().contains(to) : links.otherSide().contains(to));
-}
-}
+  private record Cut(int faultId, AvailabilityEvent.LinksCut links) {
+    boolean leadsOut(String from, String to) {
+      return links.side().contains(from)
+          && !from.equals(to)
+          && (links.otherSide().isEmpty()
+              ? !links.side().contains(to)
+              : links.otherSide().contains(to));
+    }
+  }
 
-private final Map<Integer, String> names = new HashMap<>();
-private final Map<String, History<Status>> statuses = new HashMap<>();
-private final Map<String, History<Boolean>> running = new HashMap<>();
-private final Map<String, History<Long>> cachedVersions = new HashMap<>();
-private final History<Control> control = new History<>(new Control("", false));
-private final History<List<Cut>> cuts = new History<>(List.of());
+  private final Map<Integer, String> names = new HashMap<>();
+  private final Map<String, History<Status>> statuses = new HashMap<>();
+  private final Map<String, History<Boolean>> running = new HashMap<>();
+  private final Map<String, History<Long>> cachedVersions = new HashMap<>();
+  private final History<Control> control = new History<>(new Control("", false));
+  private final History<List<Cut>> cuts = new History<>(List.of());
 
-void onEvent(SimEvent event) {
-SimEvent.Detail detail = event.detail();
-String actor = event.actor();
-long nowUs = event.timeUs();
-if (detail instanceof AvailabilityEvent.CacheUpdated cache) { cachedVersions(actor).set(nowUs, cache.version());
-running(actor).set(nowUs, true);
-} else if (detail instanceof AvailabilityEvent.ProcessChanged process) {
-boolean resumed = process.state() == AvailabilityEvent.ProcessState.RESUMED;
-running(actor).set(nowUs, resumed);
-if (status(actor).latest() != Status.FENCED) { status(actor).set(nowUs, resumed ? Status.UP : Status.AWAY); }
-} else if (detail instanceof ClusterEvent.BrokerFenced) { status(actor).set(nowUs, Status.FENCED);
-} else if (detail instanceof ClusterEvent.BrokerUnfenced || detail instanceof ClusterEvent.ControllerElected) { status(actor).set(nowUs, Status.UP);
-} else if (detail instanceof AvailabilityEvent.LinksCut links) {
-cuts.set(nowUs, Stream.concat(cuts.latest().stream(), Stream.of(new Cut(event.faultId(), links))).toList());
-} else if (detail instanceof AvailabilityEvent.LinksHealed) {
-cuts.set(nowUs, cuts.latest().stream().filter(cut -> event.faultId() != SimEvent.NO_FAULT && cut.faultId() != event.faultId()).toList());
-}
-control.set(nowUs, controlAfter(actor, detail));
-}
+  void onEvent(SimEvent event) {
+    SimEvent.Detail detail = event.detail();
+    String actor = event.actor();
+    long nowUs = event.timeUs();
+    if (detail instanceof AvailabilityEvent.CacheUpdated cache) {
+      cachedVersions(actor).set(nowUs, cache.version());
+      running(actor).set(nowUs, true);
+    } else if (detail instanceof AvailabilityEvent.ProcessChanged process) {
+      boolean resumed = process.state() == AvailabilityEvent.ProcessState.RESUMED;
+      running(actor).set(nowUs, resumed);
+      if (status(actor).latest() != Status.FENCED) {
+        status(actor).set(nowUs, resumed ? Status.UP : Status.AWAY);
+      }
+    } else if (detail instanceof ClusterEvent.BrokerFenced) {
+      status(actor).set(nowUs, Status.FENCED);
+    } else if (detail instanceof ClusterEvent.BrokerUnfenced
+        || detail instanceof ClusterEvent.ControllerElected) {
+      status(actor).set(nowUs, Status.UP);
+    } else if (detail instanceof AvailabilityEvent.LinksCut links) {
+      cuts.set(
+          nowUs,
+          Stream.concat(cuts.latest().stream(), Stream.of(new Cut(event.faultId(), links)))
+              .toList());
+    } else if (detail instanceof AvailabilityEvent.LinksHealed) {
+      cuts.set(
+          nowUs,
+          cuts.latest().stream()
+              .filter(
+                  cut -> event.faultId() != SimEvent.NO_FAULT && cut.faultId() != event.faultId())
+              .toList());
+    }
+    control.set(nowUs, controlAfter(actor, detail));
+  }
 
-boolean isUp(int brokerId, Moment moment) { return status(name(brokerId)).at(moment) == Status.UP; }
+  boolean isUp(int brokerId, Moment moment) {
+    return status(name(brokerId)).at(moment) == Status.UP;
+  }
 
-/** Whether a request from the host to the broker gets no answer. */
-boolean isSilent(int brokerId, String host, Moment moment) { return !running(name(brokerId)).at(moment) || isCut(host, brokerId, moment); }
+  /** Whether a request from the host to the broker gets no answer. */
+  boolean isSilent(int brokerId, String host, Moment moment) {
+    return !running(name(brokerId)).at(moment) || isCut(host, brokerId, moment);
+  }
 
-long cachedVersion(int brokerId, Moment moment) { return cachedVersions(name(brokerId)).at(moment); }
+  long cachedVersion(int brokerId, Moment moment) {
+    return cachedVersions(name(brokerId)).at(moment);
+  }
 
-boolean isCut(String host, int brokerId, Moment moment) { return isCut(host, name(brokerId), moment); }
+  boolean isCut(String host, int brokerId, Moment moment) {
+    return isCut(host, name(brokerId), moment);
+  }
 
-/** Whether the controller will fence the broker if things stay as they are. */
-boolean isLost(int brokerId, Moment moment) {
-String active = control.at(moment).active();
-return !isUp(brokerId, moment) || isCut(active, brokerId, moment) || isCut(Target.Part.ZOOKEEPER.label(), brokerId, moment);
-}
+  /** Whether the controller will fence the broker if things stay as they are. */
+  boolean isLost(int brokerId, Moment moment) {
+    String active = control.at(moment).active();
+    return !isUp(brokerId, moment)
+        || isCut(active, brokerId, moment)
+        || isCut(Target.Part.ZOOKEEPER.label(), brokerId, moment);
+  }
 
-/** What keeps the controller from doing without a broker that {@link #isLost}. */
-Cause whileLost(int brokerId, Moment moment) {
-History<Status> status = status(name(brokerId));
-Status now = status.at(moment);
-if (now == Status.AWAY && status.at(status.nextChange(moment.timeUs)) == Status.UP) { return new Cause(WaitReason.BROKER_AWAY, brokerId); }
-Cause controller = controllerAt(moment);
-return controller.isKnown() ? controller : new Cause(now == Status.FENCED ? WaitReason.COMMIT : WaitReason.DETECT_BROKER, brokerId);
-}
+  /** What keeps the controller from doing without a broker that {@link #isLost}. */
+  Cause whileLost(int brokerId, Moment moment) {
+    History<Status> status = status(name(brokerId));
+    Status now = status.at(moment);
+    if (now == Status.AWAY && status.at(status.nextChange(moment.timeUs)) == Status.UP) {
+      return new Cause(WaitReason.BROKER_AWAY, brokerId);
+    }
+    Cause controller = controllerAt(moment);
+    return controller.isKnown()
+        ? controller
+        : new Cause(now == Status.FENCED ? WaitReason.COMMIT : WaitReason.DETECT_BROKER, brokerId);
+  }
 
-/** Unknown while a controller is active and well. */
-Cause controllerAt(Moment moment) {
-Control now = control.at(moment);
-boolean lost = status(now.active()).at(moment) != Status.UP || cuts.at(moment).stream().anyMatch(cut -> cut.leadsOut(now.active(), ""));
-if (!lost && !now.active().isEmpty()) { return Cause.UNKNOWN; }
-return new Cause(now.electing() ? WaitReason.ELECT_CONTROLLER : WaitReason.DETECT_CONTROLLER, Cause.NO_BROKER);
-}
+  /** Unknown while a controller is active and well. */
+  Cause controllerAt(Moment moment) {
+    Control now = control.at(moment);
+    boolean lost =
+        status(now.active()).at(moment) != Status.UP
+            || cuts.at(moment).stream().anyMatch(cut -> cut.leadsOut(now.active(), ""));
+    if (!lost && !now.active().isEmpty()) {
+      return Cause.UNKNOWN;
+    }
+    return new Cause(
+        now.electing() ? WaitReason.ELECT_CONTROLLER : WaitReason.DETECT_CONTROLLER,
+        Cause.NO_BROKER);
+  }
 
-String name(int brokerId) { return names.computeIfAbsent(brokerId, id -> new Target.Broker(id).label()); }
+  String name(int brokerId) {
+    return names.computeIfAbsent(brokerId, id -> new Target.Broker(id).label());
+  }
 
-private Control controlAfter(String actor, SimEvent.Detail detail) {
-Control now = control.latest();
-if (detail instanceof ClusterEvent.ControllerElected) { return new Control(actor, false);
-} else if (detail instanceof ClusterEvent.ElectionStarted) { return new Control(now.active(), true);
-} else if (detail instanceof ClusterEvent.ControllerReloading) { return new Control("", true);
-} else if (detail instanceof AvailabilityEvent.ControllerChanged change && (change.active() || actor.equals(now.active()))) { return new Control(change.active() ? actor : "", !change.active()); }
-return now;
-}
+  private Control controlAfter(String actor, SimEvent.Detail detail) {
+    Control now = control.latest();
+    if (detail instanceof ClusterEvent.ControllerElected) {
+      return new Control(actor, false);
+    } else if (detail instanceof ClusterEvent.ElectionStarted) {
+      return new Control(now.active(), true);
+    } else if (detail instanceof ClusterEvent.ControllerReloading) {
+      return new Control("", true);
+    } else if (detail instanceof AvailabilityEvent.ControllerChanged change
+        && (change.active() || actor.equals(now.active()))) {
+      return new Control(change.active() ? actor : "", !change.active());
+    }
+    return now;
+  }
 
-private boolean isCut(String one, String other, Moment moment) {
-List<Cut> now = cuts.at(moment);
-return !now.isEmpty() && now.stream().anyMatch(cut -> cut.leadsOut(one, other) || cut.leadsOut(other, one));
-}
+  private boolean isCut(String one, String other, Moment moment) {
+    List<Cut> now = cuts.at(moment);
+    return !now.isEmpty()
+        && now.stream().anyMatch(cut -> cut.leadsOut(one, other) || cut.leadsOut(other, one));
+  }
 
-private History<Status> status(String server) { return statuses.computeIfAbsent(server, unused -> new History<>(Status.UP)); }
+  private History<Status> status(String server) {
+    return statuses.computeIfAbsent(server, unused -> new History<>(Status.UP));
+  }
 
-private History<Boolean> running(String server) { return running.computeIfAbsent(server, unused -> new History<>(true)); }
+  private History<Boolean> running(String server) {
+    return running.computeIfAbsent(server, unused -> new History<>(true));
+  }
 
-private History<Long> cachedVersions(String broker) { return cachedVersions.computeIfAbsent(broker, unused -> new History<>(0L)); }
+  private History<Long> cachedVersions(String broker) {
+    return cachedVersions.computeIfAbsent(broker, unused -> new History<>(0L));
+  }
 }

@@ -74,7 +74,9 @@ public final class ClusterImage {
 
   public @Nullable PartitionState partition(TopicPartition partition) {
     TopicImage image = topic(partition.topic());
-    return image == null || partition.partition() < 0 || partition.partition() >= image.partitionCount()
+    return image == null
+            || partition.partition() < 0
+            || partition.partition() >= image.partitionCount()
         ? null
         : image.partition(partition.partition());
   }

@@ -1,24 +1,23 @@
 package metasim.core.metrics;
 
-import metasim.core.incident.Cause;
-import metasim.core.incident.ClientHistory;
 import java.util.EnumSet;
-import metasim.core.scenario.FleetSpec;
-import java.util.Set;
-import metasim.core.model.WaitReason;
-import metasim.core.event.WaitScope;
-
 import java.util.List;
+import java.util.Set;
 import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
 import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
+import metasim.core.event.WaitScope;
+import metasim.core.incident.Cause;
+import metasim.core.incident.ClientHistory;
 import metasim.core.kernel.Micros;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Metric;
+import metasim.core.scenario.FleetSpec;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one client. */
@@ -26,24 +25,27 @@ public final class ClientMeter implements ClientProbe {
   /** The window of the on-call rule on errors at one instance. */
   private static final long ERROR_WINDOW_US = 30 * Micros.SECOND;
 
-  private static final Set<Api> ATTEMPTS = EnumSet.of(Api.PRODUCE, Api.FETCH, Api.LIST_OFFSETS, Api.OFFSET_FOR_LEADER_EPOCH);
+  private static final Set<Api> ATTEMPTS =
+      EnumSet.of(Api.PRODUCE, Api.FETCH, Api.LIST_OFFSETS, Api.OFFSET_FOR_LEADER_EPOCH);
 
-private final String name;
+  private final String name;
   private final FleetMeter fleet;
-  private final Ledger ledger; private final ClientHistory history;
+  private final Ledger ledger;
+  private final ClientHistory history;
   private final @Nullable Trace trace;
   private @Nullable Stalls stalls;
   private @Nullable SlidingWindow recentErrors;
   private long stalledUs;
   private int requests;
-  private long calmSinceUs = Micros.NEVER;
+  private long samplingSinceUs = Micros.NEVER;
   private long outstandingRecords;
-  private long unsettledFromBeforeCalm;
+  private long outstandingFromBeforeSampling;
 
   ClientMeter(String name, FleetMeter fleet, @Nullable Trace trace) {
     this.name = name;
     this.fleet = fleet;
-    this.ledger = fleet.ledger; this.history = new ClientHistory(ledger.cluster, fleet.spec);
+    this.ledger = fleet.ledger;
+    this.history = new ClientHistory(ledger.cluster, fleet.spec);
     this.trace = trace;
   }
 
@@ -80,7 +82,9 @@ private final String name;
 
   private void error(Api api, String name) {
     fleet.error(nowUs(), api, name);
-if (ATTEMPTS.contains(api)) { history.failedAttempt(nowUs()); }
+    if (ATTEMPTS.contains(api)) {
+      history.failedAttempt(nowUs());
+    }
     if (recentErrors == null) {
       recentErrors = new SlidingWindow(ERROR_WINDOW_US);
     }
@@ -118,15 +122,28 @@ if (ATTEMPTS.contains(api)) { history.failedAttempt(nowUs()); }
   @Override
   public void pending(RecordBatch batch) {
     recordWaits(batch);
-if (nowUs() - batch.dueUs(0) > ledger.stallUs) { stalls().stillWaiting(batch, nowUs()); } }
+    if (nowUs() - batch.dueUs(0) > ledger.stallUs) {
+      stalls().stillWaiting(batch, nowUs());
+    }
+  }
 
-@Override public void heldUp(WaitScope scope, long fromUs, WaitReason reason, int brokerId) { history.set(scope, fromUs, new Cause(reason, brokerId)); }
+  @Override
+  public void heldUp(WaitScope scope, long fromUs, WaitReason reason, int brokerId) {
+    history.set(scope, fromUs, new Cause(reason, brokerId));
+  }
 
-@Override public void released(WaitScope scope, int brokerId) { heldUp(scope, nowUs(), WaitReason.UNKNOWN, brokerId); }
+  @Override
+  public void released(WaitScope scope, int brokerId) {
+    heldUp(scope, nowUs(), WaitReason.UNKNOWN, brokerId);
+  }
 
-void shown(int brokerId, long version) { history.shown(nowUs(), brokerId, version); }
+  void shown(int brokerId, long version) {
+    history.shown(nowUs(), brokerId, version);
+  }
 
-FleetSpec spec() { return fleet.spec; }
+  FleetSpec spec() {
+    return fleet.spec;
+  }
 
   @Override
   public void closed() {
@@ -136,14 +153,14 @@ FleetSpec spec() { return fleet.spec; }
   }
 
   @Override
-  public void setCalm(boolean calm) {
-    calmSinceUs = calm ? nowUs() : Micros.NEVER;
-    unsettledFromBeforeCalm = outstandingRecords;
+  public void setSampling(boolean calm) {
+    samplingSinceUs = calm ? nowUs() : Micros.NEVER;
+    outstandingFromBeforeSampling = outstandingRecords;
   }
 
   @Override
-  public boolean hasOnlyCalmRecords() {
-    return unsettledFromBeforeCalm <= 0;
+  public boolean hasOnlySampledRecords() {
+    return outstandingFromBeforeSampling <= 0;
   }
 
   @Override
@@ -198,10 +215,10 @@ FleetSpec spec() { return fleet.spec; }
     for (int record = 0; record < batch.size(); record++) {
       long dueUs = batch.dueUs(record);
       fleet.waited(nowUs, nowUs - dueUs, 1);
-      if (dueUs >= calmSinceUs) {
-        fleet.calmSample.add(nowUs - dueUs);
+      if (dueUs >= samplingSinceUs) {
+        fleet.sample.add(nowUs - dueUs);
       } else {
-        unsettledFromBeforeCalm--;
+        outstandingFromBeforeSampling--;
       }
     }
   }

@@ -2,21 +2,19 @@ package metasim.core.metrics;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
 import metasim.core.result.Metric;
-import metasim.core.result.Milestone;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.FleetSpec;
 
 /** The figures and series of one fleet. All that it counts goes into the totals too. */
 public final class FleetMeter {
   final Ledger ledger;
-  final Tallies tallies; final FleetSpec spec;
-  final LatencySample calmSample;
+  final Tallies tallies;
+  final FleetSpec spec;
+  final LatencySample sample;
 
   private final String name;
   private final Trace trace;
@@ -50,8 +48,9 @@ public final class FleetMeter {
   }
 
   FleetMeter(FleetSpec spec, Ledger ledger, Trace trace) {
-    this.spec = spec; this.name = spec.name();
-    this.calmSample = new LatencySample(spec.rate());
+    this.spec = spec;
+    this.name = spec.name();
+    this.sample = new LatencySample(spec.rate());
     this.ledger = ledger;
     this.trace = trace;
     tallies = new Tallies(ledger.total.whole.fromUs(), ledger.incidents);
@@ -69,20 +68,20 @@ public final class FleetMeter {
     return probe;
   }
 
-  public void clearCalmSample() {
-    calmSample.clear();
+  public void clearSample() {
+    sample.clear();
   }
 
-  /** The longest latency of a calm client, or {@link Micros#NEVER} while too few are known. */
-  public long calmLatencyUsMax() {
-    return calmSample.latencyUsMax();
+  /** The longest latency in the sample, or {@link Micros#NEVER} while too few are known. */
+  public long sampledLatencyUsMax() {
+    return sample.latencyUsMax();
   }
 
-  /** Counts records that were not simulated as delivered, with the latencies of the calm sample. */
+  /** Counts records that were not simulated as delivered, with the latencies of the sample. */
   public void skipped(long count) {
     long nowUs = ledger.clock.nowUs();
     delivered(nowUs, count);
-    calmSample.repeat(count, this, nowUs);
+    sample.repeat(count, this, nowUs);
   }
 
   String name() {
@@ -94,7 +93,8 @@ public final class FleetMeter {
   }
 
   void count(Metric metric, long nowUs, long amount) {
-    tallies.count(metric, nowUs, amount); ledger.total.count(metric, nowUs, amount);
+    tallies.count(metric, nowUs, amount);
+    ledger.total.count(metric, nowUs, amount);
   }
 
   void metadataSent(long nowUs, Trigger trigger) {
@@ -127,25 +127,30 @@ public final class FleetMeter {
   /** Records have been delivered, have failed or are still waiting at the end, after this long. */
   void waited(long nowUs, long latencyUs, long count) {
     latencies.add(nowUs, latencyUs, count);
-    tallies.whole.latency(nowUs, latencyUs, count); tallies.current().noteLatency(latencyUs); ledger.total.current().noteLatency(latencyUs);
+    tallies.whole.latency(nowUs, latencyUs, count);
+    tallies.current().noteLatency(latencyUs);
+    ledger.total.current().noteLatency(latencyUs);
     if (latencyUs > ledger.stallUs) {
       count(Metric.DELAYED_RECORDS, nowUs, count);
     }
   }
 
   /** Adds up the errors, the latencies and the stalls. */
-void finish() {
-latencies.flush();
-for (ErrorCount count : errors) { tallies.whole.addErrors(count.label, count.measured); ledger.total.whole.addErrors(count.label, count.measured); }
-ledger.total.whole.addLatenciesOf(tallies.whole);
-for (ClientMeter client : clients) {
-for (Span span : client.finish()) {
-int incident = ledger.incidents.of(span.waits());
-boolean unrecovered = client.isUnrecovered() && span.toUs() == ledger.endUs;
-stalledClients.addOver(span.fromUs(), span.toUs(), 1);
-tallies.stalled(incident, client, span, unrecovered);
-ledger.total.stalled(incident, client, span, unrecovered);
-}
-}
-}
+  void finish() {
+    latencies.flush();
+    for (ErrorCount count : errors) {
+      tallies.whole.addErrors(count.label, count.measured);
+      ledger.total.whole.addErrors(count.label, count.measured);
+    }
+    ledger.total.whole.addLatenciesOf(tallies.whole);
+    for (ClientMeter client : clients) {
+      for (Span span : client.finish()) {
+        int incident = ledger.incidents.of(span.waits());
+        boolean unrecovered = client.isUnrecovered() && span.toUs() == ledger.endUs;
+        stalledClients.addOver(span.fromUs(), span.toUs(), 1);
+        tallies.stalled(incident, client, span, unrecovered);
+        ledger.total.stalled(incident, client, span, unrecovered);
+      }
+    }
+  }
 }

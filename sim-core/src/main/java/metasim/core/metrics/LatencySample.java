@@ -3,7 +3,9 @@ package metasim.core.metrics;
 import java.util.Arrays;
 import metasim.core.kernel.Micros;
 
-/** The latest latencies of a fleet's calm clients, which stand in for those of skipped records. */
+/**
+ * The latest latencies of a fleet's healthy clients, which stand in for those of skipped records.
+ */
 final class LatencySample {
   /**
    * Enough for a 99.9th percentile. A fleet that sends fewer records is cheap to simulate anyway.

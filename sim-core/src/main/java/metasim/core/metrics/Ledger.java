@@ -1,18 +1,16 @@
 package metasim.core.metrics;
 
-import metasim.core.incident.ClusterHistory;
-import metasim.core.incident.Incidents;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.EnumMap;
 import java.util.Map;
 import metasim.core.event.Events;
 import metasim.core.event.Trigger;
+import metasim.core.incident.ClusterHistory;
+import metasim.core.incident.Incidents;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.model.Thresholds;
-import metasim.core.result.Metric;
 import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.Scenario;
@@ -24,7 +22,9 @@ final class Ledger {
   final long endUs;
   final long stallUs;
   final Timeline timeline;
-  final Incidents incidents; final ClusterHistory cluster; final Tallies total;
+  final Incidents incidents;
+  final ClusterHistory cluster;
+  final Tallies total;
   final Timeline.Track worstClientErrors;
 
   private final Timeline.Track requests;
@@ -38,9 +38,10 @@ final class Ledger {
     stallUs = scenario.model().micros(Thresholds.STALL);
     timeline = new Timeline(endUs);
     incidents = new Incidents(stallUs);
-cluster = new ClusterHistory(scenario.cluster().profile());
-events.subscribe(incidents::onEvent); events.subscribe(cluster::onEvent);
-total = new Tallies(Micros.of(scenario.measureFrom()), incidents);
+    cluster = new ClusterHistory(scenario.cluster().profile());
+    events.subscribe(incidents::onEvent);
+    events.subscribe(cluster::onEvent);
+    total = new Tallies(Micros.of(scenario.measureFrom()), incidents);
     requests = timeline.rate(SeriesKind.METADATA_QPS, Series.TOTAL);
     staleAnswers = timeline.rate(SeriesKind.STALE_QPS, Series.TOTAL);
     worstClientErrors = timeline.level(SeriesKind.WORST_CLIENT_ERRORS, Series.TOTAL);

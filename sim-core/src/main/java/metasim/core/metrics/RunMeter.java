@@ -1,30 +1,27 @@
 package metasim.core.metrics;
 
-import metasim.core.incident.Breakdown;
-import metasim.core.result.Incident;
-import metasim.core.incident.Incidents;
-import java.util.Optional;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import metasim.core.event.ClientId;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.ClusterProbe;
 import metasim.core.event.Events;
-import metasim.core.event.FaultEvent;
 import metasim.core.event.SimEvent;
 import metasim.core.event.Trigger;
+import metasim.core.incident.Breakdown;
+import metasim.core.incident.Incidents;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.result.Figures;
+import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
@@ -121,8 +118,9 @@ public final class RunMeter implements ClusterProbe {
     brokers.get(broker.index()).served(nowUs());
     ledger.metadataServed(nowUs(), stale);
     if (client != ClientId.NONE) {
-      FleetMeter fleet = fleets.get(client.fleet()); fleet.tallies.metadataServed(nowUs(), stale);
-fleet.clients().get(client.index()).shown(broker.id(), answer.version());
+      FleetMeter fleet = fleets.get(client.fleet());
+      fleet.tallies.metadataServed(nowUs(), stale);
+      fleet.clients().get(client.index()).shown(broker.id(), answer.version());
     }
   }
 
@@ -132,47 +130,78 @@ fleet.clients().get(client.index()).shown(broker.id(), answer.version());
     brokers.get(broker.index()).queued(nowUs(), queueLength);
   }
 
-  
-
   /** Call once, at the end, after the clients have reported what is still pending. */
   public RunResult finish(long seed) {
     brokers.forEach(broker -> broker.measureLag(nowUs(), committedRecords));
     fleets.forEach(FleetMeter::finish);
-Map<String, Figures> byFleet = new LinkedHashMap<>();
-fleets.forEach(fleet -> byFleet.put(fleet.name(), figures(fleet.tallies.whole, fleet)));
-List<Milestone> steps = new ArrayList<>(milestones.all());
-List<Incident> incidents = new ArrayList<>();
-for (int index = 0; index <= ledger.incidents.latest(); index++) {
-if (index > 0 || ledger.total.incident(0).hasHarm()) { incidents.add(incident(index, steps)); }
-}
-steps.sort(Comparator.comparingDouble(Milestone::timeMs));
-return new RunResult(seed, figures(ledger.total.whole), byFleet, ledger.timeline.binUs() / Micros.MILLISECOND, ledger.timeline.series(), steps, incidents, worstClient(), trace.lines());
-}
+    Map<String, Figures> byFleet = new LinkedHashMap<>();
+    fleets.forEach(fleet -> byFleet.put(fleet.name(), figures(fleet.tallies.whole, fleet)));
+    List<Milestone> steps = new ArrayList<>(milestones.all());
+    List<Incident> incidents = new ArrayList<>();
+    for (int index = 0; index <= ledger.incidents.latest(); index++) {
+      if (index > 0 || ledger.total.incident(0).hasHarm()) {
+        incidents.add(incident(index, steps));
+      }
+    }
+    steps.sort(Comparator.comparingDouble(Milestone::timeMs));
+    return new RunResult(
+        seed,
+        figures(ledger.total.whole),
+        byFleet,
+        ledger.timeline.binUs() / Micros.MILLISECOND,
+        ledger.timeline.series(),
+        steps,
+        incidents,
+        worstClient(),
+        trace.lines());
+  }
 
-/** Also adds a milestone for each fleet that recovered from it. */
-private Incident incident(int index, List<Milestone> recoveries) {
-Map<String, Figures> harmed = new LinkedHashMap<>();
-for (FleetMeter fleet : fleets) {
-Tally own = fleet.tallies.incident(index);
-if (own.hasHarm()) { harmed.put(fleet.name(), figures(own, fleet)); }
-if (own.longest().isPresent() && own.recoveredUs() < ledger.endUs) {
-recoveries.add(new Milestone(Micros.toMillis(own.recoveredUs()), Milestone.Kind.FLEET_RECOVERED, fleet.name(), fleet.name() + " recovered"));
-}
-}
-List<Incidents.Start> starts = ledger.incidents.starts();
-Incidents.Start start = starts.get(index);
-long endUs = index + 1 < starts.size() ? starts.get(index + 1).timeUs() : ledger.endUs;
-Optional<Tally.Stall> longest = ledger.total.incident(index).longest();
-return new Incident(start.id(), Micros.toMillis(start.timeUs()), start.label(), figures(ledger.total.incident(index)), harmed,
-longest.map(stall -> stall.client().name()).orElse(""),
-longest.map(stall -> Breakdown.of(stall.span().waits(), scenario, stall.client().spec())).orElseGet(() -> Breakdown.ofController(ledger.cluster, start.timeUs(), endUs, scenario)));
-}
+  /** Also adds a milestone for each fleet that recovered from it. */
+  private Incident incident(int index, List<Milestone> recoveries) {
+    Map<String, Figures> harmed = new LinkedHashMap<>();
+    for (FleetMeter fleet : fleets) {
+      Tally own = fleet.tallies.incident(index);
+      if (own.hasHarm()) {
+        harmed.put(fleet.name(), figures(own, fleet));
+      }
+      if (own.longest().isPresent() && own.recoveredUs() < ledger.endUs) {
+        recoveries.add(
+            new Milestone(
+                Micros.toMillis(own.recoveredUs()),
+                Milestone.Kind.FLEET_RECOVERED,
+                fleet.name(),
+                fleet.name() + " recovered"));
+      }
+    }
+    List<Incidents.Start> starts = ledger.incidents.starts();
+    Incidents.Start start = starts.get(index);
+    long endUs = index + 1 < starts.size() ? starts.get(index + 1).timeUs() : ledger.endUs;
+    Optional<Tally.Stall> longest = ledger.total.incident(index).longest();
+    return new Incident(
+        start.id(),
+        Micros.toMillis(start.timeUs()),
+        start.label(),
+        figures(ledger.total.incident(index)),
+        harmed,
+        longest.map(stall -> stall.client().name()).orElse(""),
+        longest
+            .map(stall -> Breakdown.of(stall.span().waits(), scenario, stall.client().spec()))
+            .orElseGet(
+                () -> Breakdown.ofController(ledger.cluster, start.timeUs(), endUs, scenario)));
+  }
 
-private Figures figures(Tally tally) { return tally.figures(baselineQps(ledger.total), fleets.stream().mapToInt(fleet -> fleet.clients().size()).sum()); }
+  private Figures figures(Tally tally) {
+    return tally.figures(
+        baselineQps(ledger.total), fleets.stream().mapToInt(fleet -> fleet.clients().size()).sum());
+  }
 
-private Figures figures(Tally tally, FleetMeter fleet) { return tally.figures(baselineQps(fleet.tallies), fleet.clients().size()); }
+  private Figures figures(Tally tally, FleetMeter fleet) {
+    return tally.figures(baselineQps(fleet.tallies), fleet.clients().size());
+  }
 
-private double baselineQps(Tallies tallies) { return tallies.whole.baselineQps(scenario.isDisturbed(), ledger.endUs); }
+  private double baselineQps(Tallies tallies) {
+    return tallies.whole.baselineQps(scenario.isDisturbed(), ledger.endUs);
+  }
 
   private String worstClient() {
     return fleets.stream()

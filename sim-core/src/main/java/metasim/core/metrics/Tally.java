@@ -1,36 +1,37 @@
 package metasim.core.metrics;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The metrics of one fleet or of all, for the run or for one incident. It ignores what came before its start.
+ * The metrics of one fleet or of all, for the run or for one incident. It ignores what came before
+ * its start.
  */
 final class Tally {
-/** A stall, and whose it was. */
-record Stall(ClientMeter client, Span span) {}
+  /** A stall, and whose it was. */
+  record Stall(ClientMeter client, Span span) {}
 
   private final long fromUs;
   private final SlidingWindow sent = new SlidingWindow(Micros.SECOND);
   private final SlidingWindow served = new SlidingWindow(Micros.SECOND);
   private final StormMeter storm = new StormMeter();
-  
+
   private final long[] counts = new long[Metric.values().length];
   private final Map<String, Long> errors = new TreeMap<>();
   private @Nullable Histogram latenciesUs;
-private @Nullable Stall longest;
-private long earlierRequests;
+  private @Nullable Stall longest;
+  private long earlierRequests;
   private long latencyUsMax;
-  private long stalledUs; private long longestUs;
+  private long stalledUs;
+  private long longestUs;
   private long recoveredUs;
 
   Tally(long fromUs) {
@@ -89,17 +90,25 @@ private long earlierRequests;
     noteLatency(part.latencyUsMax);
   }
 
-  Optional<Stall> longest() { return Optional.ofNullable(longest); }
+  Optional<Stall> longest() {
+    return Optional.ofNullable(longest);
+  }
 
-boolean hasHarm() { return longest != null || counts[Metric.FAILED_RECORDS.ordinal()] > 0; }
+  boolean hasHarm() {
+    return longest != null || counts[Metric.FAILED_RECORDS.ordinal()] > 0;
+  }
 
-long recoveredUs() { return recoveredUs; }
+  long recoveredUs() {
+    return recoveredUs;
+  }
 
-void stalled(ClientMeter client, Span span, boolean unrecovered) { if (span.toUs() > fromUs) {
-count(Metric.UNRECOVERED_CLIENTS, span.toUs(), unrecovered ? 1 : 0);
-long lengthUs = span.toUs() - Math.max(span.fromUs(), fromUs);
-longest = lengthUs > longestUs ? new Stall(client, span) : longest;
-longestUs = Math.max(longestUs, lengthUs); stalledUs += lengthUs;
+  void stalled(ClientMeter client, Span span, boolean unrecovered) {
+    if (span.toUs() > fromUs) {
+      count(Metric.UNRECOVERED_CLIENTS, span.toUs(), unrecovered ? 1 : 0);
+      long lengthUs = span.toUs() - Math.max(span.fromUs(), fromUs);
+      longest = lengthUs > longestUs ? new Stall(client, span) : longest;
+      longestUs = Math.max(longestUs, lengthUs);
+      stalledUs += lengthUs;
       recoveredUs = Math.max(recoveredUs, span.toUs());
     }
   }
@@ -124,7 +133,7 @@ longestUs = Math.max(longestUs, lengthUs); stalledUs += lengthUs;
                 secondsUntil(storm.lastUsWithAtLeast(Math.max(baselineQps, clients / 2.0)));
             case RECOVERY_S -> secondsUntil(recoveredUs);
             case LONGEST_STALL_S -> Micros.toSeconds(longestUs);
-case STALLED_CLIENT_S -> Micros.toSeconds(stalledUs);
+            case STALLED_CLIENT_S -> Micros.toSeconds(stalledUs);
             case MAX_LATENCY_MS -> Micros.toMillis(latencyUsMax);
             case P99_LATENCY_MS -> percentileMs(99);
             case P999_LATENCY_MS -> percentileMs(99.9);
@@ -139,7 +148,15 @@ case STALLED_CLIENT_S -> Micros.toSeconds(stalledUs);
   }
 
   private double percentileMs(double percentile) {
-    return latenciesUs == null ? 0 : Micros.toMillis(Math.min(latencyUsMax, latenciesUs.getValueAtPercentile(percentile))); }
+    return latenciesUs == null
+        ? 0
+        : Micros.toMillis(Math.min(latencyUsMax, latenciesUs.getValueAtPercentile(percentile)));
+  }
 
-private Histogram latenciesUs() { if (latenciesUs == null) { latenciesUs = new Histogram(3); } return latenciesUs; }
+  private Histogram latenciesUs() {
+    if (latenciesUs == null) {
+      latenciesUs = new Histogram(3);
+    }
+    return latenciesUs;
+  }
 }

@@ -1,8 +1,7 @@
 package metasim.core.protocol;
 
-import metasim.core.kernel.Micros;
-
 import java.util.Arrays;
+import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
 
 /** Records for one partition. Only their size and the times at which they were due matter. */
@@ -51,8 +50,14 @@ public class RecordBatch {
   }
 
   /** Returns false if a log has it already, so that a retried record is not consumed twice. */
-  public final boolean markLogged(long nowUs) { boolean first = loggedUs == Micros.NEVER; loggedUs = Math.min(loggedUs, nowUs); return first; }
+  public final boolean markLogged(long nowUs) {
+    boolean first = loggedUs == Micros.NEVER;
+    loggedUs = Math.min(loggedUs, nowUs);
+    return first;
+  }
 
-/** When a log first took it in, for its consumers. A batch that no log has counts as written. */
-public final long loggedUs() { return loggedUs == Micros.NEVER ? firstDueUs : loggedUs; }
+  /** When a log first took it in, for its consumers. A batch that no log has counts as written. */
+  public final long loggedUs() {
+    return loggedUs == Micros.NEVER ? firstDueUs : loggedUs;
+  }
 }

@@ -25,7 +25,7 @@ public enum Metric {
   UNRECOVERED_CLIENTS(Unit.COUNT, "Clients still stalled at the end"),
   RECORDS(Unit.COUNT, "Records acknowledged to producers or delivered to consumers"),
   REBALANCES(Unit.COUNT, "Consumer group rebalances completed"),
-LONGEST_STALL_S(Unit.SECONDS, "The longest single stall of any client");
+  LONGEST_STALL_S(Unit.SECONDS, "The longest single stall of any client");
 
   /** What a metric's value counts. */
   public enum Unit {
@@ -67,6 +67,9 @@ LONGEST_STALL_S(Unit.SECONDS, "The longest single stall of any client");
 
   /** Whether the value is only a lower bound when clients are still stalled at the end. */
   public boolean isCensorable() {
-    return this == RECOVERY_S || this == LONGEST_STALL_S || this == STALLED_CLIENT_S || unit == Unit.MILLISECONDS;
+    return this == RECOVERY_S
+        || this == LONGEST_STALL_S
+        || this == STALLED_CLIENT_S
+        || unit == Unit.MILLISECONDS;
   }
 }

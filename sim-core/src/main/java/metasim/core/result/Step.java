@@ -10,6 +10,14 @@ import metasim.core.model.WaitReason;
  * @param broker the one that stood in the way; empty if none did
  * @param settings those that govern the wait, as {@code key=value}
  */
-public record Step(double startMs, double endMs, WaitReason reason, String partition, String broker, List<String> settings) {
-public double lengthMs() { return endMs - startMs; }
+public record Step(
+    double startMs,
+    double endMs,
+    WaitReason reason,
+    String partition,
+    String broker,
+    List<String> settings) {
+  public double lengthMs() {
+    return endMs - startMs;
+  }
 }

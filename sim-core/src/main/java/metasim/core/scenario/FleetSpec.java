@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rate records/s for each client; for {@code per-connection} consumers, fetches/s
  * @param connections of each {@code per-connection} client; else 1
  * @param coordinator the broker that coordinates the group; if null, the group's name decides
- * @param start when the clients start cold; if null, they are running and settled at 0
+ * @param start when the clients start cold; if null, they are running and warm at 0
  * @param startJitter the cold starts spread evenly at random over this long
  * @param bootstrap the brokers in {@code bootstrap.servers}
  * @param recordsPerProducer each producer is closed and replaced after this many; 0 is never

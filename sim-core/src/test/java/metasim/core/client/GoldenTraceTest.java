@@ -3,6 +3,7 @@ package metasim.core.client;
 import static metasim.core.TestFleet.consumers;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import metasim.core.cluster.node.World;
 import metasim.core.event.ClientId;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.ClusterProbe;
@@ -29,7 +30,6 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.Topic;
-import metasim.core.metadata.TopicPartition;
 import metasim.core.model.BrokerModel;
 import metasim.core.model.ControlModel;
 import metasim.core.model.Model;
@@ -52,7 +52,6 @@ import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
-import metasim.core.world.World;
 
 /** A cluster without clients, which checks its invariants after every event. Times are in ms. */
 final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
@@ -282,8 +281,6 @@ final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
 
   @Override
   public void requestQueued(BrokerInfo broker, int queueLength) {}
-
-  
 
   private static final class Deaf implements Connection.Listener {
     @Override

@@ -1,5 +1,7 @@
 package metasim.core.event;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 class ClientSentencesTest {

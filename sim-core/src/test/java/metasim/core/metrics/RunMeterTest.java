@@ -1,7 +1,5 @@
 package metasim.core.metrics;
 
-import metasim.core.result.Incident;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -12,6 +10,7 @@ import metasim.core.TestScenario;
 import metasim.core.client.PartitionErrorLog;
 import metasim.core.event.Events;
 import metasim.core.event.FaultEvent;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
@@ -21,6 +20,7 @@ import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Figures;
+import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.NetworkAction;
@@ -83,7 +83,7 @@ class RunMeterTest {
 
   @Test
   void failureStallsUntilTheNextSuccessOnThatPartition() {
-    at(13).client.failed(batch(0, 11), "expired");
+    at(13).client.failed(batch(0, 11), RecordFailure.DELIVERY_TIMEOUT);
     at(14).client.delivered(batch(1, 14));
     at(18).client.delivered(batch(0, 18));
     Figures figures = finish().total();
@@ -105,11 +105,11 @@ class RunMeterTest {
   void routingErrorIsTheFirstRefusalOfASeries() {
     PartitionErrorLog log = new PartitionErrorLog(at(11).client);
     TopicPartition partition = new TopicPartition(TOPIC, 0);
-    log.refused(Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
-    log.refused(Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    log.failed(null, Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    log.failed(null, Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
     log.served(partition);
-    log.refused(Api.PRODUCE, partition, ErrorCode.NOT_ENOUGH_REPLICAS);
-    log.refused(Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
+    log.failed(null, Api.PRODUCE, partition, ErrorCode.NOT_ENOUGH_REPLICAS);
+    log.failed(null, Api.PRODUCE, partition, ErrorCode.NOT_LEADER_OR_FOLLOWER);
     Figures figures = finish().total();
     assertThat(figures.get(Metric.ROUTING_ERRORS)).isEqualTo(2);
     assertThat(figures.errors()).containsEntry("produce:NOT_LEADER_OR_FOLLOWER", 3L);

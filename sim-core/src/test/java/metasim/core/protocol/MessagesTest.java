@@ -50,8 +50,8 @@ class MessagesTest {
   void retriedBatchIsLoggedOnlyOnce() {
     RecordBatch batch = new RecordBatch(PARTITION, 0, 100);
 
-    assertThat(batch.markLogged()).isTrue();
-    assertThat(batch.markLogged()).isFalse();
+    assertThat(batch.markLogged(1)).isTrue();
+    assertThat(batch.markLogged(1)).isFalse();
   }
 
   @Test

@@ -1,7 +1,5 @@
 package metasim.studies.oncall;
 
-import metasim.core.result.Metric;
-
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,6 +10,7 @@ import metasim.core.kernel.Micros;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
 import metasim.core.model.Thresholds;
+import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.Scenario;
@@ -20,7 +19,9 @@ import metasim.studies.result.Diagnosis.Kind;
 import metasim.studies.result.Diagnosis.Rule;
 import metasim.studies.stats.Numbers;
 
-/** Diagnoses a run as someone on call would: from its rates, and from how long each incident lasts. */
+/**
+ * Diagnoses a run as someone on call would: from its rates, and from how long each incident lasts.
+ */
 public final class OnCallRules {
 
   private final Model model;
@@ -45,8 +46,15 @@ public final class OnCallRules {
     qps = requests.slidingSecond();
     stormQps = stormQps(scenario, requests.baseline());
     storm = Spell.longest(rates.length, run.binMs(), bin -> qps[bin] > stormQps);
-double longestS = run.incidents().stream().mapToDouble(incident -> incident.total().get(Metric.RECOVERY_S)).max().orElse(0);
-trouble = new Spell(Math.max(storm.seconds(), longestS), storm.ongoing() || stalled[stalled.length - 1] > 0);
+    double longestS =
+        run.incidents().stream()
+            .mapToDouble(incident -> incident.total().get(Metric.RECOVERY_S))
+            .max()
+            .orElse(0);
+    trouble =
+        new Spell(
+            Math.max(storm.seconds(), longestS),
+            storm.ongoing() || stalled[stalled.length - 1] > 0);
     lag = longestLag(run, model.get(Thresholds.LAG_RECORDS));
   }
 
@@ -92,7 +100,8 @@ trouble = new Spell(Math.max(storm.seconds(), longestS), storm.ongoing() || stal
                     series.label(),
                     Spell.longest(
                         series.values().size(),
-                        run.binMs(), bin -> series.values().get(bin) > records)))
+                        run.binMs(),
+                        bin -> series.values().get(bin) > records)))
         .max(Comparator.comparingDouble(candidate -> candidate.spell().seconds()))
         .orElse(new Lag("", new Spell(0, false)));
   }

@@ -8,8 +8,8 @@ import java.util.function.IntPredicate;
  * @param ongoing whether the condition, in this stretch or a later one, still held at the end
  */
 record Spell(double seconds, boolean ongoing) {
-  
-  static Spell longest(int bins, long binMs,  IntPredicate holds) {
+
+  static Spell longest(int bins, long binMs, IntPredicate holds) {
     int longest = 0;
     int first = -1;
     int last = -1;

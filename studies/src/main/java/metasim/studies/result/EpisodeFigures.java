@@ -1,8 +1,7 @@
 package metasim.studies.result;
 
-import metasim.core.result.Incident;
-
 import java.util.Map;
+import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 
 /** One run's totals for an {@link Incident}, by {@link Metric#key()}. */

@@ -36,7 +36,9 @@ public record VariantResult(
     @Nullable Diagnosis diagnosis,
     @Nullable DashboardPeak dashboardPeak,
     @Nullable Timeline timeline,
-    @Nullable Story story, @Nullable List<IncidentResult> incidents) { public static final String BASE = ScenarioDocument.BASE;
+    @Nullable Story story,
+    @Nullable List<IncidentResult> incidents) {
+  public static final String BASE = ScenarioDocument.BASE;
 
   /** In the key of every setting that no Kafka release has. */
   public static final String WHAT_IF = "what-if.";
@@ -54,16 +56,21 @@ public record VariantResult(
 
   public static VariantResult refusal(String name, Map<String, String> overrides, String reason) {
     return new VariantResult(
-        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null, null, null, null, null);
+        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null,
+        null, null, null, null);
   }
 
   /** In time order. */
-public List<IncidentResult> allIncidents() {
-if (incidents != null || story == null) { return incidents == null ? List.of() : incidents; }
-return story.episodes().stream().map(episode -> IncidentResult.of(episode, requireNonNull(timeline).durationMs())).toList();
-}
+  public List<IncidentResult> allIncidents() {
+    if (incidents != null || story == null) {
+      return incidents == null ? List.of() : incidents;
+    }
+    return story.episodes().stream()
+        .map(episode -> IncidentResult.of(episode, requireNonNull(timeline).durationMs()))
+        .toList();
+  }
 
-public boolean ran() {
+  public boolean ran() {
     return refused == null;
   }
 

@@ -1,10 +1,9 @@
 package metasim.studies.runs;
 
-import metasim.core.result.Incident;
-
 import java.util.List;
 import java.util.Map;
 import metasim.core.result.Figures;
+import metasim.core.result.Incident;
 import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
 import metasim.core.result.Series;

@@ -1,14 +1,12 @@
 package metasim.studies.summary;
 
-import java.util.Arrays;
-import metasim.core.result.Incident;
-
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 import metasim.core.result.TraceLine;
 import metasim.core.scenario.Scenario;
@@ -74,7 +72,11 @@ public final class Stories {
     return (int) trace.stream().takeWhile(line -> line.timeMs() < timeMs).count();
   }
 
-  private static EpisodeFigures figures(Incident incident) { Map<String, Double> metrics = new LinkedHashMap<>();
-Arrays.stream(Metric.values()).filter(Incident::measures).forEach(metric -> metrics.put(metric.key(), Numbers.tidy(incident.total().get(metric))));
-return new EpisodeFigures(incident.startMs(), incident.label(), metrics); }
+  private static EpisodeFigures figures(Incident incident) {
+    Map<String, Double> metrics = new LinkedHashMap<>();
+    Arrays.stream(Metric.values())
+        .filter(Incident::measures)
+        .forEach(metric -> metrics.put(metric.key(), Numbers.tidy(incident.total().get(metric))));
+    return new EpisodeFigures(incident.startMs(), incident.label(), metrics);
+  }
 }

@@ -1,16 +1,14 @@
 package metasim.studies.summary;
 
-import java.util.stream.Collectors;
-import metasim.core.result.Incident;
-import metasim.studies.result.IncidentResult;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import metasim.core.result.Figures;
+import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 import metasim.core.result.TraceLine;
 import metasim.core.scenario.Scenario;
@@ -22,6 +20,7 @@ import metasim.studies.plan.Variant;
 import metasim.studies.result.DashboardPeak;
 import metasim.studies.result.Difference;
 import metasim.studies.result.Estimate;
+import metasim.studies.result.IncidentResult;
 import metasim.studies.result.SettingChange;
 import metasim.studies.result.Timeline;
 import metasim.studies.result.VariantResult;
@@ -35,9 +34,11 @@ public final class VariantSummaries {
   private static final int DASHBOARD_DIGITS = 4;
 
   private static final List<Metric> ALL = List.of(Metric.values());
-private static final Figures UNHARMED = new Figures(ALL.stream().collect(Collectors.toMap(metric -> metric, metric -> 0.0)), Map.of());
+  private static final Figures UNHARMED =
+      new Figures(
+          ALL.stream().collect(Collectors.toMap(metric -> metric, metric -> 0.0)), Map.of());
 
-private final ResolvedScenario baseScenario;
+  private final ResolvedScenario baseScenario;
   private final VariantResult base;
 
   /**
@@ -86,7 +87,8 @@ private final ResolvedScenario baseScenario;
       fleets.put(fleet, metrics(figures, ALL));
       fleetErrors.put(fleet, errors(figures));
     }
-    RunDigest typical = Stories.representative(runs); boolean full = typical.detail() == RunDigest.Detail.FULL;
+    RunDigest typical = Stories.representative(runs);
+    boolean full = typical.detail() == RunDigest.Detail.FULL;
     return new VariantResult(
         variant.name(),
         variant.overrides(),
@@ -105,20 +107,43 @@ private final ResolvedScenario baseScenario;
             (double) scenario.measureFrom().toMillis(),
             typical.binMs(),
             Curves.band(runs.stream().map(RunDigest::slidingQps).toList())),
-        full ? Stories.of(scenario, typical, trace) : null, full ? typical.incidents().stream().map(incident -> overSeeds(incident, runs)).toList() : null); }
+        full ? Stories.of(scenario, typical, trace) : null,
+        full
+            ? typical.incidents().stream().map(incident -> overSeeds(incident, runs)).toList()
+            : null);
+  }
 
-/** A seed whose run ended before the incident began has no say. */
-private static IncidentResult overSeeds(Incident typical, List<RunDigest> runs) {
-List<Incident> seeds = runs.stream().flatMap(run -> run.incidents().stream()).filter(incident -> incident.id().equals(typical.id())).toList();
-Map<String, Map<String, Estimate>> fleets = new LinkedHashMap<>();
-for (String fleet : runs.get(0).fleets().keySet()) {
-if (seeds.stream().anyMatch(seed -> seed.fleets().containsKey(fleet))) {
-fleets.put(fleet, metrics(seeds.stream().map(seed -> seed.fleets().getOrDefault(fleet, UNHARMED)).toList(), IncidentResult.BY_FLEET)); }
-}
-return new IncidentResult(typical.startMs(), typical.label(), metrics(seeds.stream().map(Incident::total).toList(), ALL.stream().filter(Incident::measures).toList()), fleets, typical.client(), typical.steps());
-}
+  /** A seed whose run ended before the incident began has no say. */
+  private static IncidentResult overSeeds(Incident typical, List<RunDigest> runs) {
+    List<Incident> seeds =
+        runs.stream()
+            .flatMap(run -> run.incidents().stream())
+            .filter(incident -> incident.id().equals(typical.id()))
+            .toList();
+    Map<String, Map<String, Estimate>> fleets = new LinkedHashMap<>();
+    for (String fleet : runs.get(0).fleets().keySet()) {
+      if (seeds.stream().anyMatch(seed -> seed.fleets().containsKey(fleet))) {
+        fleets.put(
+            fleet,
+            metrics(
+                seeds.stream().map(seed -> seed.fleets().getOrDefault(fleet, UNHARMED)).toList(),
+                IncidentResult.BY_FLEET));
+      }
+    }
+    return new IncidentResult(
+        typical.startMs(),
+        typical.label(),
+        metrics(
+            seeds.stream().map(Incident::total).toList(),
+            ALL.stream().filter(Incident::measures).toList()),
+        fleets,
+        typical.client(),
+        typical.steps());
+  }
 
-private static Map<String, Estimate> metrics(List<Figures> runs, List<Metric> wanted) { Map<String, Estimate> metrics = new LinkedHashMap<>(); for (Metric metric : wanted) {
+  private static Map<String, Estimate> metrics(List<Figures> runs, List<Metric> wanted) {
+    Map<String, Estimate> metrics = new LinkedHashMap<>();
+    for (Metric metric : wanted) {
       metrics.put(
           metric.key(),
           Estimates.of(

@@ -117,7 +117,7 @@ public final class Format {
       case STALE_RESPONSES -> "Stale answers";
       case STORM_S -> "Storm length";
       case LONGEST_STALL_S -> "Longest stall";
-case RECOVERY_S -> "Recovery";
+      case RECOVERY_S -> "Recovery";
       case STALLED_CLIENT_S -> "Stalled client time";
       case DELAYED_RECORDS -> "Delayed records";
       case MAX_LATENCY_MS -> "Longest latency";

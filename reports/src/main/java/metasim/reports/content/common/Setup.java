@@ -12,7 +12,6 @@ import metasim.core.Libraries;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Role;
-import metasim.studies.result.EffectiveSetting;
 import metasim.studies.result.StudyResult;
 
 /** What was simulated, as the resolved scenario and the effective settings of a result tell it. */

@@ -68,8 +68,6 @@ public final class TimeCharts {
         : story.series().stream().filter(series -> series.kind() == kind).toList();
   }
 
-  
-
   /** A rate as the mean over the second up to each bin, as {@code peak_qps} sees it. */
   public static Series sliding(Series rate, long binMs) {
     int window = (int) Math.max(1, 1000 / binMs);

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import metasim.core.result.Metric;
+import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
 import metasim.reports.chart.Colour;
 import metasim.reports.chart.Line;
@@ -90,7 +91,11 @@ public final class ComparisonCharts {
   }
 
   private static Band stalled(VariantResult variant) {
-    List<Double> sum = TimeCharts.total(variant, SeriesKind.STALLED_CLIENTS);
+    List<Series> parts = TimeCharts.of(variant, SeriesKind.STALLED_CLIENTS);
+    List<Double> sum =
+        IntStream.range(0, requireNonNull(variant.timeline()).slidingQps().median().size())
+            .mapToObj(bin -> parts.stream().mapToDouble(part -> part.values().get(bin)).sum())
+            .toList();
     return new Band(sum, List.of(), List.of());
   }
 

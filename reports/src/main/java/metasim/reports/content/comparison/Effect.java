@@ -1,12 +1,11 @@
 package metasim.reports.content.comparison;
 
-import metasim.reports.content.common.Stalls;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
+import metasim.reports.content.common.Stalls;
 import metasim.reports.page.Text;
 import metasim.studies.result.Difference;
 import metasim.studies.result.StudyResult;

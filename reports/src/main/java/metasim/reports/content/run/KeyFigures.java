@@ -1,18 +1,13 @@
 package metasim.reports.content.run;
 
-import metasim.reports.content.common.Stalls;
-
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
-import metasim.core.incident.Breakdown;
+import metasim.reports.content.common.Stalls;
 import metasim.reports.page.Block.Tile;
 import metasim.reports.page.Block.Tiles;
 import metasim.studies.result.Estimate;
-import metasim.studies.result.Story;
 import metasim.studies.result.VariantResult;
 
 /** The few figures that a run's report sets large. */
@@ -49,8 +44,14 @@ public final class KeyFigures {
       return List.of(
           stalled,
           tile(variant, Metric.RECOVERY_S, Format.count(unrecovered, "client") + " still stalled"));
-    } else if (!Stalls.of(variant).fillRecovery()) { return List.of(stalled, tile(variant, Metric.LONGEST_STALL_S, "of any one client")); }
-boolean oneStorm = variant.allIncidents().stream().filter(incident -> incident.metric(Metric.STORM_S).median() > 0).count() < 2;
+    } else if (!Stalls.of(variant).fillRecovery()) {
+      return List.of(stalled, tile(variant, Metric.LONGEST_STALL_S, "of any one client"));
+    }
+    boolean oneStorm =
+        variant.allIncidents().stream()
+                .filter(incident -> incident.metric(Metric.STORM_S).median() > 0)
+                .count()
+            < 2;
     return List.of(
         oneStorm ? tile(variant, Metric.STORM_S, "until provoked refreshes die down") : stalled,
         tile(variant, Metric.RECOVERY_S, "until the last stall ends"));

@@ -1,7 +1,5 @@
 package metasim.reports.content.run;
 
-import metasim.reports.content.common.Stalls;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +10,7 @@ import metasim.core.result.Metric;
 import metasim.core.settings.Role;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.Setup;
+import metasim.reports.content.common.Stalls;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Folded;
 import metasim.reports.page.Block.Heading;

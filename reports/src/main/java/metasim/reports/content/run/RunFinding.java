@@ -1,28 +1,23 @@
 package metasim.reports.content.run;
 
-import metasim.studies.result.IncidentResult;
-import metasim.reports.content.common.Stalls;
-
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import metasim.core.result.Metric;
+import metasim.core.result.Step;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.Setup;
+import metasim.reports.content.common.Stalls;
 import metasim.reports.content.common.Trust;
-import metasim.core.incident.Breakdown;
-import metasim.core.incident.Breakdown.Phase;
-import metasim.core.result.Step;
 import metasim.reports.page.Block;
 import metasim.reports.page.Finding;
 import metasim.reports.page.Text;
 import metasim.reports.page.Tone;
 import metasim.studies.result.DashboardPeak;
 import metasim.studies.result.Diagnosis;
+import metasim.studies.result.IncidentResult;
 import metasim.studies.result.StudyResult;
 import metasim.studies.result.VariantResult;
 
@@ -117,22 +112,38 @@ public final class RunFinding {
   }
 
   private String cutOff() {
-return stalls.worst().filter(worst -> worst.metric(Metric.RECOVERY_S).censored()).map(worst -> seconds(worst) + " after \"" + worst.label() + "\", when the run ended").orElse("when the run ended");
-}
+    return stalls
+        .worst()
+        .filter(worst -> worst.metric(Metric.RECOVERY_S).censored())
+        .map(worst -> seconds(worst) + " after \"" + worst.label() + "\", when the run ended")
+        .orElse("when the run ended");
+  }
 
-private static String seconds(IncidentResult incident) { return Format.duration(1000 * incident.metric(Metric.RECOVERY_S).median()); }
+  private static String seconds(IncidentResult incident) {
+    return Format.duration(1000 * incident.metric(Metric.RECOVERY_S).median());
+  }
 
-private String recovery() {
+  private String recovery() {
     if (!setup.isDisturbed()) {
       return "Even with no fault, clients stalled for "
           + Format.medianWithUnit(base, Metric.STALLED_CLIENT_S)
           + " in all";
     }
     if (!stalls.fillRecovery()) {
-return "Clients stalled in " + Format.count(stalls.incidents().size(), "incident") + ", and took " + seconds(stalls.worst().orElseThrow()) + " to recover from the worst"; }
-String recovery = Format.medianWithUnit(base, Metric.RECOVERY_S);
-return median(Metric.RECOVERY_S) > NOTABLE_RATIO * median(Metric.LONGEST_STALL_S) ? "Stalls of up to " + Format.medianWithUnit(base, Metric.LONGEST_STALL_S) + " went on for " + recovery : "Clients took " + recovery + " to recover";
-}
+      return "Clients stalled in "
+          + Format.count(stalls.incidents().size(), "incident")
+          + ", and took "
+          + seconds(stalls.worst().orElseThrow())
+          + " to recover from the worst";
+    }
+    String recovery = Format.medianWithUnit(base, Metric.RECOVERY_S);
+    return median(Metric.RECOVERY_S) > NOTABLE_RATIO * median(Metric.LONGEST_STALL_S)
+        ? "Stalls of up to "
+            + Format.medianWithUnit(base, Metric.LONGEST_STALL_S)
+            + " went on for "
+            + recovery
+        : "Clients took " + recovery + " to recover";
+  }
 
   private Text diagnosis() {
     Diagnosis diagnosis = base.diagnosis();
@@ -165,18 +176,30 @@ return median(Metric.RECOVERY_S) > NOTABLE_RATIO * median(Metric.LONGEST_STALL_S
   }
 
   private List<Block> time(IncidentResult incident) {
-double lengthMs = incident.steps().stream().mapToDouble(Step::lengthMs).sum();
-List<Block.Share> shares = new ArrayList<>();
-for (Step step : incident.steps()) {
-WaitWords words = WaitWords.of(step.reason());
-if (step.lengthMs() >= NOTABLE_SHARE * lengthMs) {
-shares.add(new Block.Share(words.title(), Format.duration(step.lengthMs()), Math.round(1000 * step.lengthMs() / lengthMs), words.colour(), WaitWords.detail(step))); }
-}
-Text lead = incident.client().isEmpty() ? Text.of("*Inside the cluster,* these steps took {}:", Format.duration(lengthMs)) : Text.of("*What the longest stall waited for* after \"{}\", and what governs each part:", incident.label());
-return List.of(Block.Paragraph.of(lead), new Block.Shares(shares));
-}
+    double lengthMs = incident.steps().stream().mapToDouble(Step::lengthMs).sum();
+    List<Block.Share> shares = new ArrayList<>();
+    for (Step step : incident.steps()) {
+      WaitWords words = WaitWords.of(step.reason());
+      if (step.lengthMs() >= NOTABLE_SHARE * lengthMs) {
+        shares.add(
+            new Block.Share(
+                words.title(),
+                Format.duration(step.lengthMs()),
+                Math.round(1000 * step.lengthMs() / lengthMs),
+                words.colour(),
+                WaitWords.detail(step)));
+      }
+    }
+    Text lead =
+        incident.client().isEmpty()
+            ? Text.of("*Inside the cluster,* these steps took {}:", Format.duration(lengthMs))
+            : Text.of(
+                "*What the longest stall waited for* after \"{}\", and what governs each part:",
+                incident.label());
+    return List.of(Block.Paragraph.of(lead), new Block.Shares(shares));
+  }
 
-private Text load() {
+  private Text load() {
     double baseline = median(Metric.BASELINE_QPS);
     double ratio = median(Metric.PEAK_QPS) / baseline;
     String peak = Format.medianWithUnit(base, Metric.PEAK_QPS);

@@ -1,28 +1,20 @@
 package metasim.reports.content.run;
 
-import java.util.Comparator;
-import metasim.studies.result.IncidentResult;
-import java.util.Set;
-import metasim.reports.content.common.Stalls;
-
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
+import metasim.core.result.Step;
 import metasim.core.result.TraceLine;
-import metasim.reports.chart.Colour;
 import metasim.reports.chart.Waterfall;
 import metasim.reports.chart.Waterfall.Bar;
 import metasim.reports.content.common.Format;
-import metasim.reports.content.common.Setup;
-import metasim.core.incident.Breakdown;
-import metasim.core.incident.Breakdown.Phase;
-import metasim.core.result.Step;
+import metasim.reports.content.common.Stalls;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Figure;
 import metasim.reports.page.Block.Folded;
@@ -33,18 +25,21 @@ import metasim.reports.page.ChartName;
 import metasim.reports.page.Column;
 import metasim.reports.page.Text;
 import metasim.reports.page.Tone;
-import metasim.studies.result.EpisodeFigures;
-import metasim.studies.result.Estimate;
+import metasim.studies.result.IncidentResult;
 import metasim.studies.result.Story;
 import metasim.studies.result.StudyResult;
 import metasim.studies.result.VariantResult;
 
 /** What one run, the median one, looked like from inside. */
 public final class StorySections {
-  private static final int STEPS_MAX = 12; private static final int FLEETS_NAMED_MAX = 3;
+  private static final int STEPS_MAX = 12;
+  private static final int FLEETS_NAMED_MAX = 3;
   private static final int TRACE_OPEN = 14;
   private static final int MILESTONES_MAX = 300;
-  private static final List<Metric> BY_INCIDENT = List.of( Metric.PEAK_QPS, Metric.RECOVERY_S,
+  private static final List<Metric> BY_INCIDENT =
+      List.of(
+          Metric.PEAK_QPS,
+          Metric.RECOVERY_S,
           Metric.STALLED_CLIENT_S,
           Metric.MAX_LATENCY_MS,
           Metric.ROUTING_ERRORS,
@@ -52,39 +47,85 @@ public final class StorySections {
 
   private StorySections() {}
 
-  /** The incident whose steps a report shows: the worst or, if nobody stalled, the first with any. */
-static Optional<IncidentResult> explained(VariantResult variant) {
-return Stream.concat(Stalls.of(variant).worst().stream(), variant.allIncidents().stream()).filter(incident -> !incident.steps().isEmpty()).findFirst();
-}
+  /**
+   * The incident whose steps a report shows: the worst or, if nobody stalled, the first with any.
+   */
+  static Optional<IncidentResult> explained(VariantResult variant) {
+    return Stream.concat(Stalls.of(variant).worst().stream(), variant.allIncidents().stream())
+        .filter(incident -> !incident.steps().isEmpty())
+        .findFirst();
+  }
 
-public static List<Block> breakdown(StudyResult result) {
-Story story = result.base().story();
-if (story == null || story.milestones().isEmpty()) { return List.of(); }
-List<Block> blocks = new ArrayList<>();
-explained(result.base()).ifPresent(incident -> blocks.addAll(steps(incident, story)));
-if (result.base().incidents() == null) { blocks.add(Paragraph.aside(Text.of("What clients waited for was {} in this result.", Format.NOT_RECORDED))); }
-blocks.add(milestones(story));
-return blocks;
-}
+  public static List<Block> breakdown(StudyResult result) {
+    Story story = result.base().story();
+    if (story == null || story.milestones().isEmpty()) {
+      return List.of();
+    }
+    List<Block> blocks = new ArrayList<>();
+    explained(result.base()).ifPresent(incident -> blocks.addAll(steps(incident, story)));
+    if (result.base().incidents() == null) {
+      blocks.add(
+          Paragraph.aside(
+              Text.of("What clients waited for was {} in this result.", Format.NOT_RECORDED)));
+    }
+    blocks.add(milestones(story));
+    return blocks;
+  }
 
-private static List<Block> steps(IncidentResult incident, Story story) {
-List<Step> steps = incident.steps().stream().filter(step -> step.lengthMs() >= 1).sorted(Comparator.comparingDouble(Step::lengthMs).reversed()).limit(STEPS_MAX).sorted(Comparator.comparingDouble(Step::startMs)).toList();
-List<Bar> bars = new ArrayList<>();
-List<List<Cell>> rows = new ArrayList<>();
-for (Step step : steps) {
-WaitWords words = WaitWords.of(step.reason());
-String length = Format.duration(step.lengthMs());
-bars.add(new Bar(words.title(), Math.max(0, step.startMs() - incident.startMs()) / 1000, Math.max(0, step.endMs() - incident.startMs()) / 1000, words.colour(), length));
-rows.add(List.of(Cell.of(words.title()), Cell.of(length), Cell.of(WaitWords.detail(step))));
-}
-Text caption = Text.of("After \"{}\" at {}, with seed {}.", incident.label(), Format.duration(incident.startMs()), story.seed());
-String alternative = bars.stream().map(bar -> bar.label() + ": " + Format.range(bar.start(), bar.end()) + " s.").collect(Collectors.joining(" ", "Waterfall. ", ""));
-String title = incident.client().isEmpty() ? "The cluster's reaction" : "The longest stall, of " + incident.client();
-return bars.isEmpty() ? List.of() : List.of(new Figure(ChartName.WATERFALL, new Waterfall(title, "Time since the event (s)", bars), caption, alternative, Text.EMPTY),
-new Table(List.of(Column.words("Step"), Column.numbers("Took"), Column.words("Where, and what governs it")), rows));
-}
+  private static List<Block> steps(IncidentResult incident, Story story) {
+    List<Step> steps =
+        incident.steps().stream()
+            .filter(step -> step.lengthMs() >= 1)
+            .sorted(Comparator.comparingDouble(Step::lengthMs).reversed())
+            .limit(STEPS_MAX)
+            .sorted(Comparator.comparingDouble(Step::startMs))
+            .toList();
+    List<Bar> bars = new ArrayList<>();
+    List<List<Cell>> rows = new ArrayList<>();
+    for (Step step : steps) {
+      WaitWords words = WaitWords.of(step.reason());
+      String length = Format.duration(step.lengthMs());
+      bars.add(
+          new Bar(
+              words.title(),
+              Math.max(0, step.startMs() - incident.startMs()) / 1000,
+              Math.max(0, step.endMs() - incident.startMs()) / 1000,
+              words.colour(),
+              length));
+      rows.add(List.of(Cell.of(words.title()), Cell.of(length), Cell.of(WaitWords.detail(step))));
+    }
+    Text caption =
+        Text.of(
+            "After \"{}\" at {}, with seed {}.",
+            incident.label(),
+            Format.duration(incident.startMs()),
+            story.seed());
+    String alternative =
+        bars.stream()
+            .map(bar -> bar.label() + ": " + Format.range(bar.start(), bar.end()) + " s.")
+            .collect(Collectors.joining(" ", "Waterfall. ", ""));
+    String title =
+        incident.client().isEmpty()
+            ? "The cluster's reaction"
+            : "The longest stall, of " + incident.client();
+    return bars.isEmpty()
+        ? List.of()
+        : List.of(
+            new Figure(
+                ChartName.WATERFALL,
+                new Waterfall(title, "Time since the event (s)", bars),
+                caption,
+                alternative,
+                Text.EMPTY),
+            new Table(
+                List.of(
+                    Column.words("Step"),
+                    Column.numbers("Took"),
+                    Column.words("Where, and what governs it")),
+                rows));
+  }
 
-private static Folded milestones(Story story) {
+  private static Folded milestones(Story story) {
     List<Milestone> all = story.milestones();
     String summary =
         all.size() > MILESTONES_MAX
@@ -98,24 +139,41 @@ private static Folded milestones(Story story) {
   }
 
   /** Only where there are several. */
-public static List<Block> incidents(VariantResult variant) {
-if (variant.allIncidents().size() < 2) { return List.of(); }
-List<Column> columns = new ArrayList<>(List.of(Column.numbers("At"), Column.words("Events")));
-BY_INCIDENT.forEach(metric -> columns.add(Column.numbers(Format.name(metric))));
-List<List<Cell>> rows = new ArrayList<>();
-for (IncidentResult incident : variant.allIncidents()) {
-List<Cell> row = new ArrayList<>(List.of(Cell.of(Format.duration(incident.startMs())), Cell.of(incident.label()).withDetail(harmed(incident))));
-BY_INCIDENT.forEach(metric -> row.add(Cell.of(Format.median(incident.metric(metric), Format.unit(metric)))));
-rows.add(row);
-}
-Text note = Text.of("{} A stall counts in the incident in which it began.", variant.incidents() == null ? "The figures are of the median run." : "The figures are medians over all seeds.");
-return List.of(Paragraph.aside(note), new Table(columns, rows));
-}
+  public static List<Block> incidents(VariantResult variant) {
+    if (variant.allIncidents().size() < 2) {
+      return List.of();
+    }
+    List<Column> columns = new ArrayList<>(List.of(Column.numbers("At"), Column.words("Events")));
+    BY_INCIDENT.forEach(metric -> columns.add(Column.numbers(Format.name(metric))));
+    List<List<Cell>> rows = new ArrayList<>();
+    for (IncidentResult incident : variant.allIncidents()) {
+      List<Cell> row =
+          new ArrayList<>(
+              List.of(
+                  Cell.of(Format.duration(incident.startMs())),
+                  Cell.of(incident.label()).withDetail(harmed(incident))));
+      BY_INCIDENT.forEach(
+          metric -> row.add(Cell.of(Format.median(incident.metric(metric), Format.unit(metric)))));
+      rows.add(row);
+    }
+    Text note =
+        Text.of(
+            "{} A stall counts in the incident in which it began.",
+            variant.incidents() == null
+                ? "The figures are of the median run."
+                : "The figures are medians over all seeds.");
+    return List.of(Paragraph.aside(note), new Table(columns, rows));
+  }
 
-private static String harmed(IncidentResult incident) {
-Set<String> fleets = incident.fleets().keySet();
-return fleets.isEmpty() ? "" : "harms " + (fleets.size() > FLEETS_NAMED_MAX ? Format.count(fleets.size(), "fleet") : String.join(", ", fleets));
-}
+  private static String harmed(IncidentResult incident) {
+    Set<String> fleets = incident.fleets().keySet();
+    return fleets.isEmpty()
+        ? ""
+        : "harms "
+            + (fleets.size() > FLEETS_NAMED_MAX
+                ? Format.count(fleets.size(), "fleet")
+                : String.join(", ", fleets));
+  }
 
   public static List<Block> trace(VariantResult variant) {
     Story story = variant.story();

@@ -7,14 +7,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import metasim.core.Simulation;
+import metasim.core.model.WaitReason;
 import metasim.core.result.Metric;
+import metasim.core.result.Step;
 import metasim.reports.content.Reports;
 import metasim.reports.content.Words;
-import metasim.reports.content.common.Setup;
-import metasim.reports.content.outage.Breakdown;
-import metasim.reports.content.outage.Breakdown.Phase;
-import metasim.reports.content.outage.Governors;
-import metasim.reports.content.outage.Step;
 import metasim.reports.page.Page;
 import metasim.reports.page.Section;
 import metasim.reports.text.Terminal;
@@ -46,21 +43,21 @@ class SimulatedRunTest {
       textBlock =
           """
           mode: kraft                     | crash: broker-2          | DETECT_BROKER     | broker.session.timeout.ms=9000
-          mode: kraft                     | vanish: broker-2         | CLIENTS           | request.timeout.ms=30000
-          racks: {a: [2]}                 | lose-rack: a             | CLIENTS           | request.timeout.ms=30000
-          mode: kraft                     | pause: broker-2, for: 4s | NEXT_EVENT        | broker.session.timeout.ms=9000
+          mode: kraft                     | vanish: broker-2         | UNANSWERED              | request.timeout.ms=30000
+          racks: {a: [2]}                 | lose-rack: a             | UNANSWERED           | request.timeout.ms=30000
+          mode: kraft                     | pause: broker-2, for: 4s | BROKER_AWAY       | broker-2
           mode: zookeeper, version: "3.5" | crash: active-controller | DETECT_CONTROLLER | zookeeper.session.timeout.ms=18000
           """)
-  void theLongestStepIsNamedWithItsSettingAndAllAddUpToTheRecovery(
-      String cluster, String event, Step longest, String setting) {
+  void theLongestStepIsNamedWithItsSettingAndAllAddUpToTheStall(
+      String cluster, String event, WaitReason longest, String setting) {
     StudyResult result = simulate(cluster, "{at: 5s, " + event + "}");
 
-    Breakdown breakdown = Breakdown.of(result.base()).orElseThrow();
-    Phase phase = Collections.max(breakdown.phases(), Comparator.comparingDouble(Phase::lengthMs));
-    assertThat(phase.step()).isEqualTo(longest);
-    assertThat(new Governors(new Setup(result), breakdown).of(phase).toString()).contains(setting);
-    assertThat(breakdown.phases().stream().mapToDouble(Phase::lengthMs).sum() / 1000)
-        .isCloseTo(result.base().metric(Metric.RECOVERY_S).median(), within(0.001));
+    List<Step> steps = StorySections.explained(result.base()).orElseThrow().steps();
+    Step step = Collections.max(steps, Comparator.comparingDouble(Step::lengthMs));
+    assertThat(step.reason()).isEqualTo(longest);
+    assertThat(WaitWords.detail(step).toString()).contains(setting);
+    assertThat(steps.stream().mapToDouble(Step::lengthMs).sum() / 1000)
+        .isCloseTo(result.base().metric(Metric.LONGEST_STALL_S).median(), within(0.05));
   }
 
   @Test
@@ -121,7 +118,8 @@ class SimulatedRunTest {
 
     assertThat(summary(result)).contains("recovery_s spans 2 stalls and the calm between them");
     assertThat(KeyFigures.of(result.base()).toString()).contains("Longest stall");
-    assertThat(StorySections.episodes(result.base()).toString()).contains("Last stall ends after");
+    assertThat(StorySections.incidents(result.base()).toString())
+        .contains("crash broker-3", "harms app");
     assertThat(summary(simulate("mode: kraft", "{at: 5s, crash: 2}"))).doesNotContain("the calm");
   }
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import metasim.core.client.Surroundings;
 import metasim.core.event.ClientProbe;
 import metasim.core.initial.InitialState;
 import metasim.core.metadata.BrokerInfo;
@@ -13,7 +14,6 @@ import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.World;
 
 /**
  * What the simulator, and no member, knows of one consumer fleet: how it stood at time 0, and which
@@ -29,8 +29,9 @@ public final class ConsumerGroup {
   private boolean open;
 
   /** With {@code fromEarliest}, a group that starts late reads all that was written before. */
-  public ConsumerGroup(World world, FleetSpec fleet, GroupLog log, boolean fromEarliest) {
-    this.initial = world.initial().group(fleet.name());
+  public ConsumerGroup(
+      Surroundings surroundings, FleetSpec fleet, GroupLog log, boolean fromEarliest) {
+    this.initial = surroundings.initial().group(fleet.name());
     this.log = log;
 
     if (fromEarliest) {

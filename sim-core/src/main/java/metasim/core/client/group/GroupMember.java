@@ -1,16 +1,15 @@
 package metasim.core.client.group;
 
-import metasim.core.event.ClientProbe;
-import metasim.core.model.WaitReason;
-import metasim.core.event.WaitScope;
-
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
 import metasim.core.event.ClientEvent;
+import metasim.core.event.ClientProbe;
 import metasim.core.event.Reason;
+import metasim.core.event.WaitScope;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.Assignment;
 import metasim.core.protocol.ErrorCode;
@@ -52,9 +51,9 @@ public final class GroupMember {
 
   /** Has been a member since before time 0. Its {@link #partitions} are all at offset 0. */
   public void startWarm() {
-    Subscription settled = group.initial().members().get(context.index());
-    topics = settled.topics();
-    memberId = settled.memberId();
+    Subscription warm = group.initial().members().get(context.index());
+    topics = warm.topics();
+    memberId = warm.memberId();
     generation = GroupRequest.WARM_GENERATION;
     groupAssignment = context.index() == 0 ? group.initial().assignment() : Assignment.NONE;
     rejoinNeeded = false;
@@ -108,7 +107,10 @@ public final class GroupMember {
 
   /** JoinGroup and SyncGroup. The assignors are eager, so stop reading all partitions first. */
   public void join(Consumer<ErrorCode> onDone) {
-    joining = true; context.probe().heldUp(WaitScope.CLIENT, context.nowUs(), WaitReason.REBALANCE, ClientProbe.NO_BROKER);
+    joining = true;
+    context
+        .probe()
+        .heldUp(WaitScope.CLIENT, context.nowUs(), WaitReason.REBALANCE, ClientProbe.NO_BROKER);
     rejoinNeeded = false;
     partitions = List.of();
 
@@ -116,7 +118,9 @@ public final class GroupMember {
         error -> {
           joining = false;
           rejoinNeeded |= error != ErrorCode.NONE;
-if (error == ErrorCode.NONE) { context.probe().released(WaitScope.CLIENT, ClientProbe.NO_BROKER); }
+          if (error == ErrorCode.NONE) {
+            context.probe().released(WaitScope.CLIENT, ClientProbe.NO_BROKER);
+          }
           checkMetadata();
           onDone.accept(error);
         });

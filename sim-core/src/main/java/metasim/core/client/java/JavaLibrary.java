@@ -71,7 +71,8 @@ public final class JavaLibrary {
               ? List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS)
               : List.of(RETRY_BACKOFF_MS);
       case REFRESH, FIND_COORDINATOR -> List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS);
-      case OLD_ADDRESS -> List.of(JavaSettings.METADATA_RECOVERY_STRATEGY); case OLD_LEADER -> List.of(METADATA_MAX_AGE_MS);
+      case OLD_ADDRESS -> List.of(JavaSettings.METADATA_RECOVERY_STRATEGY);
+      case OLD_LEADER -> List.of(METADATA_MAX_AGE_MS);
       case BATCHING -> List.of(LINGER_MS);
       case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);
       case DEAD_MEMBER -> List.of(SESSION_TIMEOUT_MS);

@@ -77,14 +77,14 @@ public final class NetworkClient {
     if (node.isDisconnected()) {
       node.openWarm();
       node.backdate(idleUs);
-      nodes.noteSettled(node, broker);
+      nodes.noteWarm(node, broker);
       noteDeadline(config.maxIdleUs() - idleUs);
     }
   }
 
   /** The same for connections that no idle limit will close before the run ends. */
-  public void settleLasting(List<BrokerInfo> brokers) {
-    nodes.settleLatent(brokers);
+  public void openLasting(List<BrokerInfo> brokers) {
+    nodes.openLatent(brokers);
   }
 
   public NodeChannel node(BrokerInfo broker) {

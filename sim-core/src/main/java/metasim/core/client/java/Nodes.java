@@ -26,7 +26,7 @@ final class Nodes {
   Nodes(NetworkClient client, Metadata metadata) {
     this.client = client;
     this.metadata = metadata;
-    byBrokerIndex = new NodeChannel[client.context().world().scenario().cluster().brokers().size()];
+    byBrokerIndex = new NodeChannel[client.context().surroundings().brokers()];
   }
 
   NodeChannel of(BrokerInfo broker) {
@@ -47,7 +47,7 @@ final class Nodes {
   }
 
   /** Gives it open connections to these, each made only when it or its broker first needs it. */
-  void settleLatent(List<BrokerInfo> brokers) {
+  void openLatent(List<BrokerInfo> brokers) {
     BrokerList known = metadata.brokers();
     Consumer<Address> make =
         address -> {
@@ -62,13 +62,13 @@ final class Nodes {
         };
     for (BrokerInfo broker : brokers) {
       readyByBrokerIndex.set(broker.index());
-      if (!client.context().world().network().host(broker.address()).adoptLatent(make)) {
+      if (!client.context().surroundings().network().host(broker.address()).adoptLatent(make)) {
         of(broker);
       }
     }
   }
 
-  void noteSettled(NodeChannel node, BrokerInfo broker) {
+  void noteWarm(NodeChannel node, BrokerInfo broker) {
     if (byBrokerIndex[broker.index()] == node) {
       readyByBrokerIndex.set(broker.index());
     }

@@ -23,7 +23,7 @@ final class BrokerLink extends Channel {
   private static final long IDLE_JITTER_US_MAX = 2 * Micros.SECOND;
   private static final int IDLE_S_MAX = 600;
 
-  /** What a link needs only once it has to dial. A settled fleet has millions that never do. */
+  /** What a link needs only once it has to dial. A warm fleet has millions that never do. */
   private final class Dialler {
     /** While disconnected, the next attempt; while connecting, the timeout. */
     final Timer timer = handle.context.clock().timer(BrokerLink.this::onTimer);
@@ -103,10 +103,10 @@ final class BrokerLink extends Channel {
   }
 
   void startWarm() {
-    settleIdleFor(0);
+    openWarmIdleFor(0);
   }
 
-  void settleIdleFor(long idleUs) {
+  void openWarmIdleFor(long idleUs) {
     if (!isReady()) {
       tried = true;
       openWarm();

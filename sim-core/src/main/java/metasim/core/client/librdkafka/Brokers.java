@@ -25,7 +25,7 @@ final class Brokers {
 
   Brokers(Handle handle) {
     this.handle = handle;
-    learned = new BrokerLink[handle.context.world().scenario().cluster().brokers().size()];
+    learned = new BrokerLink[handle.context.surroundings().brokers()];
     connectAnyAgain = handle.context.clock().timer(this::connectAny);
   }
 
@@ -36,8 +36,8 @@ final class Brokers {
     }
   }
 
-  /** A settled client that needs no broker in particular still keeps one connection. */
-  void settleAny() {
+  /** A warm client that needs no broker in particular still keeps one connection. */
+  void openAnyWarm() {
     if (listed.size() > 0 && !isAnyUp()) {
       link(handle.context.jitter().pick(listed.all())).startWarm();
     }

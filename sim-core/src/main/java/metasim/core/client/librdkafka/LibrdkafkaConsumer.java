@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
+import metasim.core.client.Surroundings;
 import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
@@ -18,7 +19,6 @@ import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.World;
 
 /**
  * librdkafka's consumer in a classic group, under an application that takes each record at once.
@@ -60,9 +60,9 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   }
 
   public static Function<ClientContext, Client> factory(
-      FleetSpec fleet, World world, GroupLog log) {
+      FleetSpec fleet, Surroundings surroundings, GroupLog log) {
     ConsumerConfig config = new ConsumerConfig(fleet);
-    ConsumerGroup group = new ConsumerGroup(world, fleet, log, config.resetsToEarliest);
+    ConsumerGroup group = new ConsumerGroup(surroundings, fleet, log, config.resetsToEarliest);
     return context ->
         new ConsumerApplication(group, () -> new LibrdkafkaConsumer(context, config, group));
   }
@@ -73,7 +73,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
     member.groupTopics().forEach(handle.metadata::known);
     handle.startWarm(image);
     fetcher.startWarm(member.partitions());
-    handle.brokers.settleAny();
+    handle.brokers.openAnyWarm();
     group.initialCoordinator().ifPresent(coordinator::startWarm);
     partitionCounts = countPartitions();
     RandomStream phases = handle.context.random("consumer phases");

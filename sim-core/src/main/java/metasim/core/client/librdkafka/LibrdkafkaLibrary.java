@@ -67,6 +67,7 @@ public final class LibrdkafkaLibrary {
               : List.of(LibrdkafkaSettings.FETCH_ERROR_BACKOFF_MS);
       case REFRESH ->
           List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS, TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS);
+      case OLD_ADDRESS -> List.of(LibrdkafkaSettings.METADATA_RECOVERY_STRATEGY);
       case OLD_LEADER -> List.of(TOPIC_METADATA_REFRESH_INTERVAL_MS);
       case BATCHING -> List.of(QUEUE_BUFFERING_MAX_MS);
       case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);

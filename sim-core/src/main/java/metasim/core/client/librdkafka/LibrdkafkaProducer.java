@@ -61,15 +61,15 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     handle.startWarm(image);
     handle.context.topics().forEach(handle.metadata::open);
     List<BrokerLink> leaders = leaders();
-    long limitUs = Math.min(idleLimitUs(), Idleness.brokerLimitUs(handle.context.world()));
+    long limitUs = Math.min(idleLimitUs(), handle.context.surroundings().brokerIdleLimitUs());
     LongSupplier idleTimesUs = Idleness.atStartUs(handle.context, leaders.size(), 1);
     for (BrokerLink leader : leaders) {
       long idleUs = idleTimesUs.getAsLong();
       if (idleUs < limitUs) {
-        leader.settleIdleFor(idleUs);
+        leader.openWarmIdleFor(idleUs);
       }
     }
-    handle.brokers.settleAny();
+    handle.brokers.openAnyWarm();
   }
 
   @Override
@@ -134,7 +134,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   }
 
   @Override
-  public boolean canSleep(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
+  public boolean canSkip(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
     int partitions = 0;
     for (Topic topic : handle.context.topics()) {
       KnownTopic known = handle.metadata.known(topic);

@@ -135,7 +135,7 @@ final class Metadata {
     // The broker's thread marks the topic, and the main thread follows the hint and clears the
     // mark. If the main thread comes first, the mark stays. A hint that is no news is part of a
     // burst, in which the main thread is behind.
-    double race = handle.context.world().model().get(ClientModel.LIBRDKAFKA_HINT_RACE);
+    double race = handle.context.surroundings().model().get(ClientModel.LIBRDKAFKA_HINT_RACE);
     if (known.image() != before && handle.context.jitter().nextDouble() < race) {
       known.markLeaderUnavailable();
     }

@@ -58,7 +58,7 @@ public final class PerConnectionLibrary {
       case CONNECTING -> List.of(JavaSettings.SOCKET_CONNECTION_SETUP_TIMEOUT_MS);
       case RECONNECT_BACKOFF, REFRESH, RETRY_BACKOFF ->
           List.of(JavaSettings.RECONNECT_BACKOFF_MS, JavaSettings.RECONNECT_BACKOFF_MAX_MS);
-      
+
       case OLD_LEADER -> List.of(JavaSettings.METADATA_MAX_AGE_MS);
       default -> List.of();
     };

@@ -29,7 +29,7 @@ final class Brokers {
   Brokers(ClientContext context, SaramaConfig config) {
     this.context = context;
     this.config = config;
-    links = new BrokerLink[context.world().scenario().cluster().brokers().size()];
+    links = new BrokerLink[context.surroundings().brokers()];
     watchdog = context.clock().timer(this::enforceDeadlines);
   }
 

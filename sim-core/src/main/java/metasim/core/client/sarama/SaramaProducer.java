@@ -117,7 +117,7 @@ public final class SaramaProducer implements Producer, Skippable {
   }
 
   @Override
-  public boolean canSleep(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
+  public boolean canSkip(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
     int partitions = 0;
     for (Topic topic : context.topics()) {
       TopicImage image = metadata.cached(topic);

@@ -21,8 +21,8 @@ final class TopicProducer {
   private final Breaker breaker = new Breaker();
   private final Map<Integer, PartitionProducer> partitions = new HashMap<>();
 
-  /** Where a settled client sends each partition, until that needs a {@link PartitionProducer}. */
-  private @Nullable BrokerProducer[] settled = new BrokerProducer[0];
+  /** Where a warm client sends each partition, until that needs a {@link PartitionProducer}. */
+  private @Nullable BrokerProducer[] warm = new BrokerProducer[0];
 
   private boolean everLookedUp;
 
@@ -33,12 +33,12 @@ final class TopicProducer {
 
   void startWarm(TopicImage image) {
     everLookedUp = true;
-    settled = new BrokerProducer[image.partitionCount()];
-    for (int partition = 0; partition < settled.length; partition++) {
+    warm = new BrokerProducer[image.partitionCount()];
+    for (int partition = 0; partition < warm.length; partition++) {
       BrokerLink leader = parent.brokers.find(image.partition(partition).leader());
       if (leader != null) {
         leader.startWarm();
-        settled[partition] = leader.producer(parent);
+        warm[partition] = leader.producer(parent);
       }
     }
   }
@@ -47,7 +47,7 @@ final class TopicProducer {
   boolean follows(TopicImage image) {
     for (int partition = 0; partition < image.partitionCount(); partition++) {
       PartitionProducer producer = partitions.get(partition);
-      BrokerProducer broker = producer == null ? settledBroker(partition) : producer.steadyBroker();
+      BrokerProducer broker = producer == null ? warmBroker(partition) : producer.steadyBroker();
       if (broker == null || !broker.isServing(image.partition(partition).leader())) {
         return false;
       }
@@ -94,7 +94,7 @@ final class TopicProducer {
 
   /** Returns false if the partition's channel is full. */
   boolean offer(Message message) {
-    BrokerProducer direct = settledBroker(message.partition().partition());
+    BrokerProducer direct = warmBroker(message.partition().partition());
     if (direct != null && !direct.isAbandoned()) {
       direct.add(message);
       return true;
@@ -111,9 +111,9 @@ final class TopicProducer {
     int index = partition.partition();
     PartitionProducer producer = partitions.get(index);
     if (producer == null) {
-      BrokerProducer bound = settledBroker(index);
+      BrokerProducer bound = warmBroker(index);
       if (bound != null) {
-        settled[index] = null;
+        warm[index] = null;
       }
       producer = new PartitionProducer(parent, partition, bound);
       partitions.put(index, producer);
@@ -121,8 +121,8 @@ final class TopicProducer {
     return producer;
   }
 
-  private @Nullable BrokerProducer settledBroker(int partition) {
-    return partition < settled.length ? settled[partition] : null;
+  private @Nullable BrokerProducer warmBroker(int partition) {
+    return partition < warm.length ? warm[partition] : null;
   }
 
   private int choices(int key) {

@@ -9,12 +9,12 @@ import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.cluster.broker.process.ControllerChannel;
 import metasim.core.cluster.broker.replica.Replication;
 import metasim.core.cluster.node.Incarnation;
+import metasim.core.cluster.node.World;
 import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.World;
 
 /** The client-facing side of all brokers of one run. */
 public final class DataPlane {

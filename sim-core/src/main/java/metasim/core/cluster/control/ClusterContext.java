@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import metasim.core.cluster.broker.DataPlane;
 import metasim.core.cluster.node.Node;
+import metasim.core.cluster.node.World;
 import metasim.core.cluster.state.Admin;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.state.MetadataDelta;
@@ -13,7 +14,6 @@ import metasim.core.scenario.ClusterSpec;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.ClusterTrait;
 import metasim.core.settings.Config;
-import metasim.core.world.World;
 
 /**
  * What a control plane runs on and reports to.

@@ -15,7 +15,6 @@ import metasim.core.model.ControlModel;
 import metasim.core.model.Parameter;
 import metasim.core.network.Host;
 import metasim.core.network.Network;
-import metasim.core.world.World;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a node's process, from its start to its death. A restart makes a new incarnation. */

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import metasim.core.event.SimEvent;
 import metasim.core.network.Host;
-import metasim.core.world.World;
 
 /** A broker or a dedicated controller: what stays when its process is restarted. */
 public final class Node {

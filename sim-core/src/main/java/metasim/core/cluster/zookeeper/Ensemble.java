@@ -9,6 +9,7 @@ import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Port;
+import metasim.core.cluster.node.World;
 import metasim.core.kernel.Lifetime;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
@@ -16,7 +17,6 @@ import metasim.core.network.Host;
 import metasim.core.network.Network;
 import metasim.core.scenario.Target;
 import metasim.core.settings.BrokerSettings;
-import metasim.core.world.World;
 import org.jspecify.annotations.Nullable;
 
 /** The ZooKeeper servers, as one host that never fails: sessions, watches and the stored state. */

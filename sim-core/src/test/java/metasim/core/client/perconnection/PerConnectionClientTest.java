@@ -3,6 +3,7 @@ package metasim.core.client.perconnection;
 import static metasim.core.TestFleet.consumers;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;

@@ -13,6 +13,7 @@ import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.cluster.broker.process.ControllerChannel;
 import metasim.core.cluster.node.Node;
+import metasim.core.cluster.node.World;
 import metasim.core.event.ClientId;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.Events;
@@ -44,7 +45,6 @@ import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.Version;
-import metasim.core.world.World;
 
 /** Three brokers with a stand-in for the controller, and bare connections to them. */
 final class BrokerRig implements ControllerChannel {
@@ -126,8 +126,9 @@ final class BrokerRig implements ControllerChannel {
             .lasting(100)
             .build();
     Events events = new Events(scheduler);
-    RunMeter meter = new RunMeter(scenario, scheduler, events, null); meter.fleet(0).newClient("app-1");
-world = new World(scenario, scheduler, 1, events, meter);
+    RunMeter meter = new RunMeter(scenario, scheduler, events, null);
+    meter.fleet(0).newClient("app-1");
+    world = new World(scenario, scheduler, 1, events, meter);
     dataPlane = new DataPlane(world);
     clientHost = world.network().newHost("app");
     topic = world.topics().named(TestScenario.TOPIC);

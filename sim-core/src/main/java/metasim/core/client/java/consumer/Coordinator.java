@@ -1,8 +1,5 @@
 package metasim.core.client.java.consumer;
 
-import metasim.core.model.WaitReason;
-import metasim.core.event.WaitScope;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,10 +11,12 @@ import metasim.core.event.ClientEvent;
 import metasim.core.event.DisconnectReason;
 import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
+import metasim.core.event.WaitScope;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
@@ -64,8 +63,10 @@ final class Coordinator implements CoordinatorLink {
     if (lost != null) {
       node = null;
       session.context().emit(() -> new ClientEvent.CoordinatorDropped(lost.brokerId(), reason));
-      session.probe().heldUp(WaitScope.CLIENT, session.nowUs(), WaitReason.FIND_COORDINATOR, lost.brokerId());
-lost.disconnect(DisconnectReason.CLOSED);
+      session
+          .probe()
+          .heldUp(WaitScope.CLIENT, session.nowUs(), WaitReason.FIND_COORDINATOR, lost.brokerId());
+      lost.disconnect(DisconnectReason.CLOSED);
     }
   }
 
@@ -167,7 +168,7 @@ lost.disconnect(DisconnectReason.CLOSED);
     } else {
       session.context().emit(() -> new ClientEvent.CoordinatorFound(named.brokerId()));
       node = named;
-session.probe().released(WaitScope.CLIENT, named.brokerId());
+      session.probe().released(WaitScope.CLIENT, named.brokerId());
       foundAtUs = session.nowUs();
       endSearch();
       session.client().ready(named);

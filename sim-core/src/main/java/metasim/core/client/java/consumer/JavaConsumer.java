@@ -6,6 +6,7 @@ import java.util.function.Function;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.PartitionErrorLog;
+import metasim.core.client.Surroundings;
 import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
@@ -20,7 +21,6 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.World;
 
 /**
  * KafkaConsumer, under an application that calls {@code poll} again as soon as it returns. A pass
@@ -75,9 +75,9 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
   }
 
   public static Function<ClientContext, Client> factory(
-      FleetSpec fleet, World world, GroupLog log) {
-    ConsumerConfig config = ConsumerConfig.of(fleet, world.model());
-    ConsumerGroup group = new ConsumerGroup(world, fleet, log, config.resetsToEarliest());
+      FleetSpec fleet, Surroundings surroundings, GroupLog log) {
+    ConsumerConfig config = ConsumerConfig.of(fleet, surroundings.model());
+    ConsumerGroup group = new ConsumerGroup(surroundings, fleet, log, config.resetsToEarliest());
     return context ->
         new ConsumerApplication(group, () -> new JavaConsumer(context, config, group));
   }

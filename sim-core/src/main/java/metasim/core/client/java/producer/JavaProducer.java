@@ -8,9 +8,9 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import metasim.core.client.ClientContext;
-import metasim.core.client.Dozer;
 import metasim.core.client.Idleness;
 import metasim.core.client.Producer;
+import metasim.core.client.RouteSkippable;
 import metasim.core.client.Skippable;
 import metasim.core.client.UnassignedRecord;
 import metasim.core.client.java.Metadata;
@@ -28,7 +28,8 @@ import metasim.core.scenario.FleetSpec;
 import org.jspecify.annotations.Nullable;
 
 /** KafkaProducer's {@code send}, which blocks for a topic's metadata or for buffer memory. */
-public final class JavaProducer implements Producer, Skippable, Dozer, NetworkClient.Owner {
+public final class JavaProducer
+    implements Producer, Skippable, RouteSkippable, NetworkClient.Owner {
 
   private enum Wait {
     METADATA,
@@ -75,7 +76,7 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   public void startWarm(ClusterImage image) {
     metadata.startWarm(image);
     keepTopics();
-    settleConnections();
+    openWarmConnections();
     partitioner.startWarm();
     client.poll();
   }
@@ -133,13 +134,13 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   }
 
   @Override
-  public boolean canSleep(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
+  public boolean canSkip(Predicate<TopicImage> isOutdated, long brokerIdleLimitUs) {
     return maySkipRecords(isOutdated, brokerIdleLimitUs)
         && leaders().stream().allMatch(client::isConnectedTo);
   }
 
   @Override
-  public boolean canDoze(long brokerIdleLimitUs) {
+  public boolean canSkipHealthyRoutes(long brokerIdleLimitUs) {
     return !isSticky()
         && accumulator.queues().isEmpty()
         && maySkipRecords(topic -> false, brokerIdleLimitUs);
@@ -194,11 +195,12 @@ public final class JavaProducer implements Producer, Skippable, Dozer, NetworkCl
   /**
    * It has those that it used within the idle limits, or else the one that its refreshes keep open.
    */
-  private void settleConnections() {
+  private void openWarmConnections() {
     List<BrokerInfo> leaders = leaders();
-    long limitUs = Math.min(config.network().maxIdleUs(), Idleness.brokerLimitUs(context.world()));
+    long limitUs =
+        Math.min(config.network().maxIdleUs(), context.surroundings().brokerIdleLimitUs());
     if (Idleness.outlastsRun(context, leaders.size(), recordsPerVisit(), limitUs)) {
-      client.settleLasting(leaders);
+      client.openLasting(leaders);
       return;
     }
     LongSupplier idleTimesUs = Idleness.atStartUs(context, leaders.size(), recordsPerVisit());

@@ -14,7 +14,7 @@ final class Partitioner {
   private final ClientContext context;
   private final Metadata metadata;
   private final Sender sender;
-  private boolean settled;
+  private boolean warm;
 
   Partitioner(ProducerConfig config, ClientContext context, Metadata metadata, Sender sender) {
     this.config = config;
@@ -25,7 +25,7 @@ final class Partitioner {
 
   /** The producer has been running, so it is part of the way through each topic's first share. */
   void startWarm() {
-    settled = true;
+    warm = true;
   }
 
   /** A key picks among all partitions, whether they have a leader or not. */
@@ -40,7 +40,7 @@ final class Partitioner {
     if (topic.stickyPartition == TopicQueues.NOT_STUCK
         || topic.stickyPartition >= partitionCount
         || hasHadItsShare(topic)) {
-      boolean underWay = settled && topic.stickyPartition == TopicQueues.NOT_STUCK;
+      boolean underWay = warm && topic.stickyPartition == TopicQueues.NOT_STUCK;
       topic.stickyPartition = draw(topic, partitionCount);
       topic.stickyBytes =
           underWay ? (long) (context.jitter().nextDouble() * config.batchBytes()) : 0;

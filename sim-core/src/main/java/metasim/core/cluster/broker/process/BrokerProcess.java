@@ -3,6 +3,7 @@ package metasim.core.cluster.broker.process;
 import java.time.Duration;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
+import metasim.core.cluster.node.World;
 import metasim.core.event.ClusterProbe;
 import metasim.core.event.Events;
 import metasim.core.kernel.Delay;
@@ -18,7 +19,6 @@ import metasim.core.network.Network;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.ClusterTrait;
 import metasim.core.settings.Config;
-import metasim.core.world.World;
 
 /** One run of a broker's JVM: its clock, its speed and its metadata cache. */
 public final class BrokerProcess {

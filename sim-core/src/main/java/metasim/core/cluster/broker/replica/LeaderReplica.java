@@ -236,8 +236,6 @@ public final class LeaderReplica {
     }
   }
 
-  
-
   private void expandIsr() {
     for (Follower follower : followers.all()) {
       if (follower.streaming

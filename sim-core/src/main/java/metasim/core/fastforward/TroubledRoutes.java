@@ -1,8 +1,8 @@
-package metasim.core;
+package metasim.core.fastforward;
 
 import java.util.BitSet;
 import java.util.IdentityHashMap;
-import metasim.core.client.Dozer;
+import metasim.core.client.RouteSkippable;
 import metasim.core.cluster.Cluster;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
@@ -11,7 +11,7 @@ import metasim.core.metrics.RunMeter;
 /**
  * The truth about routes at one moment. Thousands of clients share an image, and so its verdict.
  */
-final class TroubledRoutes implements Dozer.Judge {
+final class TroubledRoutes implements RouteSkippable.Judge {
   private final Cluster cluster;
   private final RunMeter meter;
   private final IdentityHashMap<TopicImage, BitSet> verdicts = new IdentityHashMap<>();

@@ -1,14 +1,15 @@
-package metasim.core;
+package metasim.core.fastforward;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.TreeSet;
-import metasim.core.client.Dozer;
-import metasim.core.client.Idleness;
+import metasim.core.client.Fleet;
 import metasim.core.client.ProducerApplication;
+import metasim.core.client.RouteSkippable;
 import metasim.core.cluster.Cluster;
 import metasim.core.cluster.ClusterHealth;
+import metasim.core.cluster.node.World;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.FaultEvent;
 import metasim.core.kernel.Micros;
@@ -18,16 +19,15 @@ import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Role;
-import metasim.core.world.World;
 
 /**
- * The one shortcut that {@code --exact} turns off: while the cluster is steady and far from
- * saturation, producers whose routes are right sleep. They wake shortly before each event, and the
- * moment that anything changes in the cluster. It sees the truth, but only to decide what can be
- * skipped.
+ * The one shortcut that {@code --exact} turns off. While the cluster is steady and far from
+ * saturation, producers whose routes are right skip their records. They resume shortly before each
+ * event, and as soon as the cluster changes. This class sees the truth, but only to decide who may
+ * skip.
  */
-final class FastForward {
-  /** Clients wake this long before an event, so that it finds the usual records in flight. */
+public final class FastForward {
+  /** Clients resume this long before an event, so that it finds the usual records in flight. */
   private static final long LEAD_US = 250 * Micros.MILLISECOND;
 
   private final World world;
@@ -38,19 +38,20 @@ final class FastForward {
   private final List<Fleet> all;
   private final List<FleetSkipper> fleets = new ArrayList<>();
 
-  FastForward(World world, Cluster cluster, RunMeter meter, List<Fleet> all) {
+  public FastForward(
+      World world, Cluster cluster, RunMeter meter, List<Fleet> all, long brokerIdleLimitUs) {
     this.world = world;
     this.all = all;
     this.cluster = cluster;
     this.meter = meter;
-    brokerIdleLimitUs = Idleness.brokerLimitUs(world);
+    this.brokerIdleLimitUs = brokerIdleLimitUs;
   }
 
-  void begin() {
+  public void begin() {
     Scenario scenario = world.scenario();
     for (int position = 0; position < all.size(); position++) {
       FleetSpec spec = scenario.fleets().get(position);
-      if (maySleep(spec)) {
+      if (maySkip(spec)) {
         fleets.add(new FleetSkipper(this, world.clock(), all.get(position), meter.fleet(position)));
       }
       if (spec.start() != null) {
@@ -61,7 +62,7 @@ final class FastForward {
     // At the end, too, records must be in flight, and those that were skipped must be counted.
     eventTimesUs.add(endUs());
     eventTimesUs.add(Micros.of(scenario.measureFrom()));
-    eventTimesUs.forEach(timeUs -> world.clock().at(Math.max(0, timeUs - LEAD_US), this::wake));
+    eventTimesUs.forEach(timeUs -> world.clock().at(Math.max(0, timeUs - LEAD_US), this::resume));
     for (long binEndUs = meter.binUs(); binEndUs < endUs(); binEndUs += meter.binUs()) {
       world.clock().at(binEndUs - 1, () -> fleets.forEach(FleetSkipper::countSkippedRecords));
     }
@@ -70,7 +71,7 @@ final class FastForward {
         .subscribe(
             event -> {
               if (event.detail() instanceof FaultEvent || event.detail() instanceof ClusterEvent) {
-                wake();
+                resume();
               }
             });
   }
@@ -95,11 +96,11 @@ final class FastForward {
   }
 
   boolean admits(ProducerApplication client) {
-    return client.canSleep(meter::namesWrongLeader, brokerIdleLimitUs);
+    return client.canSkip(meter::namesWrongLeader, brokerIdleLimitUs);
   }
 
-  /** It holds for the current event only. */
-  Dozer.Judge judge() {
+  /** The judge's verdicts hold only until the clock moves on. */
+  RouteSkippable.Judge judge() {
     return new TroubledRoutes(cluster, meter);
   }
 
@@ -118,12 +119,12 @@ final class FastForward {
     return Micros.of(world.scenario().duration());
   }
 
-  private void wake() {
-    fleets.forEach(FleetSkipper::wake);
+  private void resume() {
+    fleets.forEach(FleetSkipper::resume);
   }
 
   /** Consumers need the records themselves, and a quota needs the load. */
-  private boolean maySleep(FleetSpec spec) {
+  private boolean maySkip(FleetSpec spec) {
     Scenario scenario = world.scenario();
     boolean consumed =
         scenario.fleets().stream()

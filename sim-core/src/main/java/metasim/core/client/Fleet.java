@@ -1,4 +1,4 @@
-package metasim.core;
+package metasim.core.client;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -6,27 +6,22 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import metasim.core.client.Client;
-import metasim.core.client.ClientContext;
 import metasim.core.event.ClientId;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
-import metasim.core.metadata.ClusterImage;
-import metasim.core.metrics.FleetMeter;
 import metasim.core.network.Endpoint;
 import metasim.core.network.Host;
-import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.Handshake;
 import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
-import metasim.core.world.World;
 
 /** The clients of one fleet: it makes them, and starts and stops them as the scenario says. */
-final class Fleet {
-  private final World world;
+public final class Fleet {
+  private final Surroundings surroundings;
   private final FleetSpec spec;
   private final int position;
-  private final FleetMeter meter;
+  private final Function<String, ClientProbe> probes;
   private final Host host;
   private final List<Handshake> opening;
   private final Function<ClientContext, Client> factory;
@@ -39,44 +34,50 @@ final class Fleet {
 
   private long changingUntilUs = Micros.LONG_AGO;
 
-  Fleet(World world, int position, FleetMeter meter, Function<FleetSpec, GroupLog> logs) {
-    this.world = world;
+  public Fleet(
+      Surroundings surroundings,
+      FleetSpec spec,
+      int position,
+      Function<String, ClientProbe> probes,
+      Function<ClientContext, Client> factory) {
+    this.surroundings = surroundings;
+    this.spec = spec;
     this.position = position;
-    this.meter = meter;
-    spec = world.scenario().fleets().get(position);
-    host = world.network().newHost(spec.name());
+    this.probes = probes;
+    this.factory = factory;
+    host = surroundings.network().newHost(spec.name());
     opening = Handshake.opening(spec.profile().library().securityProtocol().apply(spec.config()));
-    factory = Libraries.clientFactory(spec, world, logs);
-    timing = world.random(spec.name(), "start and stop times");
+
+    timing = surroundings.random(spec.name(), "start and stop times");
   }
 
-  FleetSpec spec() {
+  public FleetSpec spec() {
     return spec;
   }
 
-  Host host() {
+  public Host host() {
     return host;
   }
 
-  List<Client> clients() {
+  public List<Client> clients() {
     return clients;
   }
 
   /** Whether some client is still due to start or stop. */
-  boolean isChanging() {
-    return world.clock().nowUs() <= changingUntilUs;
+  public boolean isChanging() {
+    return surroundings.clock().nowUs() <= changingUntilUs;
   }
 
-  /** Settles the clients at time 0, or schedules their cold start. */
-  void begin(ClusterImage image, Runnable onColdStart) {
+  /** Starts the clients warm at time 0, or schedules their cold start. */
+  public void begin(Runnable onColdStart) {
     makeClients(spec.count());
     Duration start = spec.start();
     if (start == null) {
       wanted = spec.count();
       running.set(0, wanted);
-      clients.forEach(client -> client.startWarm(image));
+      clients.forEach(client -> client.startWarm(surroundings.initial().image()));
     } else {
-      world
+      surroundings
           .clock()
           .at(
               Micros.of(start),
@@ -87,7 +88,7 @@ final class Fleet {
     }
   }
 
-  void play(FleetAction action) {
+  public void play(FleetAction action) {
     if (action instanceof FleetAction.Scale scale) {
 
       scale(scale.count(), scale.jitter());
@@ -118,8 +119,8 @@ final class Fleet {
   }
 
   private void after(long delayUs, Runnable action) {
-    changingUntilUs = Math.max(changingUntilUs, world.clock().nowUs() + delayUs);
-    world.clock().after(delayUs, action);
+    changingUntilUs = Math.max(changingUntilUs, surroundings.clock().nowUs() + delayUs);
+    surroundings.clock().after(delayUs, action);
   }
 
   private void setRunning(int index, boolean run) {
@@ -138,18 +139,19 @@ final class Fleet {
     for (int index = clients.size(); index < count; index++) {
       String name = spec.clientName(index);
       Endpoint endpoint =
-          new Endpoint(name, new ClientId(position, index), host, world.random(name, "network"));
+          new Endpoint(
+              name, new ClientId(position, index), host, surroundings.random(name, "network"));
       clients.add(
           factory.apply(
               new ClientContext(
-                  world,
+                  surroundings,
                   spec,
                   index,
-                  world.topics().named(spec.topicsOf(index)),
+                  surroundings.topics().named(spec.topicsOf(index)),
                   opening,
                   endpoint,
-                  meter.newClient(name),
-                  world.random(name, "jitter"))));
+                  probes.apply(name),
+                  surroundings.random(name, "jitter"))));
     }
   }
 }

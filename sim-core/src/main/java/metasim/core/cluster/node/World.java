@@ -1,4 +1,4 @@
-package metasim.core.world;
+package metasim.core.cluster.node;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -15,7 +15,7 @@ import metasim.core.model.Parameter;
 import metasim.core.network.Network;
 import metasim.core.scenario.Scenario;
 
-/** The clock, the network and the scenario of one run. */
+/** What all servers of a run share. */
 public final class World {
   private final Scenario scenario;
   private final Clock clock;

@@ -7,7 +7,7 @@ import metasim.core.metadata.TopicImage;
  * A producer that can skip records although some of its routes are troubled, since a record's key
  * tells in advance which route it takes. A slow producer may not meet such a one for minutes.
  */
-public interface Dozer {
+public interface RouteSkippable {
   /** The truth about routes. */
   interface Judge {
     /** Whether a write to the leader that the image names would be refused, blocked or lost. */
@@ -15,7 +15,7 @@ public interface Dozer {
   }
 
   /** Whether it holds no record, wants no refresh, and is busy enough to keep its connections. */
-  boolean canDoze(long brokerIdleLimitUs);
+  boolean canSkipHealthyRoutes(long brokerIdleLimitUs);
 
   /** Whether this record would go to the right broker, on a connection that is open. */
   boolean wouldFlow(Topic topic, int key, Judge judge);

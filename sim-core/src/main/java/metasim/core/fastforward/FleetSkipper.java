@@ -1,9 +1,10 @@
-package metasim.core;
+package metasim.core.fastforward;
 
 import java.util.ArrayList;
 import java.util.List;
-import metasim.core.client.Dozer;
+import metasim.core.client.Fleet;
 import metasim.core.client.ProducerApplication;
+import metasim.core.client.RouteSkippable;
 import metasim.core.cluster.ClusterHealth;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -11,11 +12,15 @@ import metasim.core.kernel.Timer;
 import metasim.core.metrics.FleetMeter;
 
 /**
- * Lets one fleet's producers sleep through a calm stretch. A client is first <em>watched</em>: its
- * records run as usual and give a sample of latencies. Once the sample is large enough, watched
- * clients <em>sleep</em>: their records are counted at the fleet's rate, with latencies from the
- * sample. Those with a troubled route <em>doze</em>: they sleep until a record takes it. That is
- * also done while the cluster is only partly steady, with the sample from before.
+ * Lets one fleet's producers skip records. Each client is in one of four lists:
+ *
+ * <ul>
+ *   <li>{@code exact}: every record is simulated.
+ *   <li>{@code sampling}: the same, and its latencies go into the fleet's sample.
+ *   <li>{@code skipping}: its records are counted at the fleet's rate, with latencies from the
+ *       sample.
+ *   <li>{@code skippingHealthyRoutes}: the same, until a record would take a troubled route.
+ * </ul>
  */
 final class FleetSkipper {
   private static final long CHECK_US_MIN = 50 * Micros.MILLISECOND;
@@ -26,7 +31,7 @@ final class FleetSkipper {
   /** The same for checking the cluster, in records of the whole fleet. */
   private static final double RECORDS_PER_CHECK = 5_000;
 
-  private final FastForward calm;
+  private final FastForward fastForward;
   private final Clock clock;
   private final Fleet fleet;
   private final FleetMeter meter;
@@ -34,11 +39,11 @@ final class FleetSkipper {
   private final long reviewUs;
   private final long checkUs;
   private final Timer keepAlive;
-  private final List<ProducerApplication> awake = new ArrayList<>();
-  private final List<ProducerApplication> watched = new ArrayList<>();
-  private final List<ProducerApplication> asleep = new ArrayList<>();
-  private final List<ProducerApplication> dozing = new ArrayList<>();
-  private final Runnable onDozerWoken = this::dozerWoke;
+  private final List<ProducerApplication> exact = new ArrayList<>();
+  private final List<ProducerApplication> sampling = new ArrayList<>();
+  private final List<ProducerApplication> skipping = new ArrayList<>();
+  private final List<ProducerApplication> skippingHealthyRoutes = new ArrayList<>();
+  private final Runnable onSkipEnded = this::endOneSkip;
   private int skippingClients;
   private ClusterHealth health = ClusterHealth.NONE;
   private boolean lastSampleWasGood;
@@ -48,8 +53,8 @@ final class FleetSkipper {
   private long countedUntilUs;
   private double uncountedRecords;
 
-  FleetSkipper(FastForward calm, Clock clock, Fleet fleet, FleetMeter meter) {
-    this.calm = calm;
+  FleetSkipper(FastForward fastForward, Clock clock, Fleet fleet, FleetMeter meter) {
+    this.fastForward = fastForward;
     this.clock = clock;
     this.fleet = fleet;
     this.meter = meter;
@@ -60,16 +65,16 @@ final class FleetSkipper {
     clock.after(checkUs, this::check);
   }
 
-  void wake() {
+  void resume() {
     if (health == ClusterHealth.NONE) {
       return;
     }
     countSkippedRecords();
-    for (List<ProducerApplication> clients : List.of(watched, asleep, dozing)) {
-      clients.forEach(ProducerApplication::wake);
+    for (List<ProducerApplication> clients : List.of(sampling, skipping, skippingHealthyRoutes)) {
+      clients.forEach(ProducerApplication::resume);
       clients.clear();
     }
-    awake.clear();
+    exact.clear();
     skippingClients = 0;
     keepAlive.cancel();
     health = ClusterHealth.NONE;
@@ -77,11 +82,11 @@ final class FleetSkipper {
   }
 
   void countSkippedRecords() {
-    accrue();
+    estimateSkippedRecords();
     long records = Math.max(0, (long) uncountedRecords);
     uncountedRecords -= records;
     meter.skipped(records);
-    calm.addToLogs(fleet.spec(), records);
+    fastForward.addToLogs(fleet.spec(), records);
   }
 
   private long timeForUs(double recordsOfOneClient) {
@@ -89,16 +94,16 @@ final class FleetSkipper {
         CHECK_US_MIN, Math.min((long) (recordsOfOneClient / rate * Micros.SECOND), Micros.NEVER));
   }
 
-  private void accrue() {
+  private void estimateSkippedRecords() {
     uncountedRecords += skippingClients * rate * Micros.toSeconds(clock.nowUs() - countedUntilUs);
     countedUntilUs = clock.nowUs();
   }
 
   private void check() {
     clock.after(checkUs, this::check);
-    ClusterHealth now = calm.health();
+    ClusterHealth now = fastForward.health();
     if (now.compareTo(health) < 0) {
-      wake();
+      resume();
     }
     if (now != health) {
       begin(now);
@@ -114,10 +119,10 @@ final class FleetSkipper {
 
   private void begin(ClusterHealth better) {
     if (health == ClusterHealth.NONE) {
-      fleet.clients().forEach(client -> awake.add((ProducerApplication) client));
+      fleet.clients().forEach(client -> exact.add((ProducerApplication) client));
     }
     if (better == ClusterHealth.FULL) {
-      meter.clearCalmSample();
+      meter.clearSample();
     }
     health = better;
     steadySinceUs = clock.nowUs();
@@ -125,9 +130,10 @@ final class FleetSkipper {
   }
 
   private void checkSample() {
-    long latencyUsMax = meter.calmLatencyUsMax();
-    // Had the watch been short, quick records would be over-represented.
-    sampled = latencyUsMax <= Math.min(calm.latencyUsMax(), (clock.nowUs() - steadySinceUs) / 2);
+    long latencyUsMax = meter.sampledLatencyUsMax();
+    // Quick records end first, so a sample taken over a short time would have too many of them.
+    sampled =
+        latencyUsMax <= Math.min(fastForward.latencyUsMax(), (clock.nowUs() - steadySinceUs) / 2);
     if (latencyUsMax != Micros.NEVER) {
       lastSampleWasGood = sampled;
     }
@@ -137,31 +143,33 @@ final class FleetSkipper {
   }
 
   private void review() {
-    dozing.removeIf(client -> !client.isAsleep() && awake.add(client));
+    skippingHealthyRoutes.removeIf(client -> !client.isSkipping() && exact.add(client));
     if (health == ClusterHealth.FULL) {
-      awake.removeIf(client -> calm.admits(client) && watched.add(client.watch()));
+      exact.removeIf(client -> fastForward.admits(client) && sampling.add(client.startSampling()));
     }
-    if (!lastSampleWasGood || !calm.isFarFromSaturation(steadySinceUs)) {
+    if (!lastSampleWasGood || !fastForward.isFarFromSaturation(steadySinceUs)) {
       return;
     }
-    accrue();
+    estimateSkippedRecords();
     if (sampled) {
-      watched.removeIf(client -> client.trySleep() && asleep.add(client));
+      sampling.removeIf(client -> client.trySkip() && skipping.add(client));
     }
-    Dozer.Judge judge = calm.judge();
-    awake.removeIf(
+    RouteSkippable.Judge judge = fastForward.judge();
+    exact.removeIf(
         client ->
-            client.tryDoze(judge, calm.brokerIdleLimitUs(), onDozerWoken) && dozing.add(client));
-    skippingClients = asleep.size() + dozing.size();
+            client.trySkipHealthyRoutes(judge, fastForward.brokerIdleLimitUs(), onSkipEnded)
+                && skippingHealthyRoutes.add(client));
+    skippingClients = skipping.size() + skippingHealthyRoutes.size();
     if (!keepAlive.isSet()) {
       keepAlive();
     }
   }
 
-  private void dozerWoke() {
-    accrue();
+  private void endOneSkip() {
+    estimateSkippedRecords();
     skippingClients--;
-    // The rate has counted the record that woke it, and that one is simulated.
+    // The estimate includes the record that ended the skip. That record is simulated in full, so
+    // it would otherwise be counted twice.
     uncountedRecords--;
   }
 
@@ -169,11 +177,11 @@ final class FleetSkipper {
     if (skippingClients == 0) {
       return;
     }
-    ProducerApplication any = (asleep.isEmpty() ? dozing : asleep).get(0);
-    long idleLimitUs = Math.min(calm.brokerIdleLimitUs(), any.idleLimitUs());
-    if (idleLimitUs < calm.endUs()) {
-      asleep.forEach(ProducerApplication::keepAlive);
-      dozing.forEach(ProducerApplication::keepAlive);
+    ProducerApplication any = (skipping.isEmpty() ? skippingHealthyRoutes : skipping).get(0);
+    long idleLimitUs = Math.min(fastForward.brokerIdleLimitUs(), any.idleLimitUs());
+    if (idleLimitUs < fastForward.endUs()) {
+      skipping.forEach(ProducerApplication::keepAlive);
+      skippingHealthyRoutes.forEach(ProducerApplication::keepAlive);
       keepAlive.setAfter(Math.max(reviewUs, idleLimitUs / 4));
     }
   }

@@ -1,4 +1,4 @@
-package metasim.core;
+package metasim.core.fastforward;
 
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
@@ -10,6 +10,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import metasim.core.RunOptions;
+import metasim.core.Simulation;
+import metasim.core.TestFleet;
+import metasim.core.TestScenario;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.SimEvent;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
@@ -50,7 +56,7 @@ class FastForwardTest {
   }
 
   @Test
-  void clientWithRecordsStuckOnAnOldRouteStaysAwake() {
+  void clientWithRecordsStuckOnAnOldRouteDoesNotSkip() {
     TestFleet fleet = producers("java-4.3").count(100).rate(10).set("metadata.max.age.ms", 5_000);
     assertAgreement(
         new TestScenario().with(fleet).at(1, new NodeAction.Vanish(broker(2))).lasting(50));
@@ -71,7 +77,7 @@ class FastForwardTest {
   }
 
   @Test
-  void sleepersKeepTheirConnectionsAndTopics() {
+  void skippingClientsKeepTheirConnectionsAndTopics() {
     TestFleet fleet =
         producers("java-4.3")
             .count(10)
@@ -84,9 +90,14 @@ class FastForwardTest {
             .with(fleet)
             .lasting(60)
             .build();
-    RunResult result = Simulation.run(scenario, 1, new RunOptions("app-1", false));
+    List<SimEvent> events = new ArrayList<>();
+    RunResult result =
+        Simulation.runChecked(scenario, 1, new RunOptions("app-1", false), events::add);
     assertThat(result.total().get(Metric.CONNECTION_ATTEMPTS)).isZero();
-    assertThat(TestScenario.timesOf(result, "forgets")).isEmpty();
+    assertThat(events)
+        .extracting(SimEvent::detail)
+        .hasAtLeastOneElementOfType(ClientEvent.MetadataRequested.class)
+        .doesNotHaveAnyElementsOfTypes(ClientEvent.TopicExpired.class);
   }
 
   private static void assertAgreement(TestScenario test) {

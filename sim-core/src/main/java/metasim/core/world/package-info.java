@@ -1,2 +1,0 @@
-/** What all actors of one run share. */
-package metasim.core.world;
