@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.core.kernel.Delay;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
@@ -27,6 +28,9 @@ public final class TestFleet {
   private Integer coordinator;
   private List<Integer> bootstrap = List.of(1, 2, 3);
   private int recordsPerProducer;
+  private Delay processTime = Delay.constantMs(0);
+  private FleetSpec.Commit commit = FleetSpec.Commit.ASYNC;
+  private FleetSpec.Arrivals arrivals = FleetSpec.Arrivals.POISSON;
 
   private TestFleet(String client, Role role) {
     profile = Libraries.parse(client, role).orElseThrow();
@@ -90,6 +94,21 @@ public final class TestFleet {
     return this;
   }
 
+  public TestFleet processing(double millisEach) {
+    processTime = Delay.constantMs(millisEach);
+    return this;
+  }
+
+  public TestFleet committingSync() {
+    commit = FleetSpec.Commit.SYNC;
+    return this;
+  }
+
+  public TestFleet steady() {
+    arrivals = FleetSpec.Arrivals.STEADY;
+    return this;
+  }
+
   public TestFleet set(String key, Object value) {
     config.put(key, value.toString());
     return this;
@@ -105,7 +124,7 @@ public final class TestFleet {
         1,
         pattern,
         rate,
-        FleetSpec.Arrivals.POISSON,
+        arrivals,
         100,
         keyed,
         connections,
@@ -114,6 +133,8 @@ public final class TestFleet {
         Duration.ZERO,
         bootstrap,
         recordsPerProducer,
+        processTime,
+        commit,
         Config.client(profile, config));
   }
 }

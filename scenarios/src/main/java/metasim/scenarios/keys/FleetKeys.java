@@ -3,12 +3,14 @@ package metasim.scenarios.keys;
 import java.time.Duration;
 import java.util.List;
 import metasim.core.Libraries;
+import metasim.core.kernel.Delay;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Role;
 import metasim.core.settings.Version;
 import metasim.scenarios.Limits;
 import metasim.scenarios.tree.Node;
+import metasim.scenarios.values.Delays;
 import metasim.scenarios.values.KafkaTypes;
 import metasim.scenarios.values.Types;
 import metasim.scenarios.values.ValueType;
@@ -84,6 +86,18 @@ public final class FleetKeys {
           "coordinator",
           KafkaTypes.BROKER,
           "The group's coordinator at the start. By default, the group's name decides, as in Kafka.");
+  public static final Key<Delay> PROCESS_TIME =
+      Key.withDefault(
+          "process-time",
+          Delays.TYPE,
+          "0s",
+          "A consumer's work on each record, one after another.");
+  public static final Key<FleetSpec.Commit> COMMIT =
+      Key.withDefault(
+          "commit",
+          Types.choice(FleetSpec.Commit.class),
+          "async",
+          "With sync, a consumer waits for a commit after each poll that gave it records, as Spring's does.");
   public static final Key<Duration> START =
       Key.optional(
           "start",
@@ -118,6 +132,8 @@ public final class FleetKeys {
           RECORDS_PER_PRODUCER,
           CONNECTIONS,
           COORDINATOR,
+          PROCESS_TIME,
+          COMMIT,
           START,
           START_JITTER,
           BOOTSTRAP,

@@ -83,6 +83,8 @@ final class FleetReader {
                 .flatMap(ids -> fields.attempt(FleetKeys.BOOTSTRAP, () -> topology.existing(ids)))
                 .orElse(cluster.brokers()),
             getIf(producer && !pooled, FleetKeys.RECORDS_PER_PRODUCER),
+            ofGroup(FleetKeys.PROCESS_TIME),
+            ofGroup(FleetKeys.COMMIT),
             configs.read(
                 fields,
                 FleetKeys.CONFIG,
@@ -95,6 +97,19 @@ final class FleetReader {
 
   private <T> T getIf(boolean applies, Key<T> key) {
     return applies ? fields.get(key) : fields.unused(key, onThisClient());
+  }
+
+  private <T> T ofGroup(Key<T> key) {
+    if (profile.joinsGroup()) {
+      return fields.get(key);
+    }
+    if (fields.has(key)) {
+      fields.error(
+          key,
+          "is for consumers in a group, and this is a " + profile.description(),
+          "remove it, or move it to the fleet that reads these records");
+    }
+    return key.defaultValue();
   }
 
   private String onThisClient() {

@@ -3,6 +3,7 @@ package metasim.core.scenario;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
+import metasim.core.kernel.Delay;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Config;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param start when the clients start cold; if null, they are running and warm at 0
  * @param startJitter the cold starts spread evenly at random over this long
  * @param bootstrap the brokers in {@code bootstrap.servers}
+ * @param processTime the work of a group's application on each record
  * @param recordsPerProducer each producer is closed and replaced after this many; 0 is never
  */
 public record FleetSpec(
@@ -39,12 +41,20 @@ public record FleetSpec(
     Duration startJitter,
     List<Integer> bootstrap,
     int recordsPerProducer,
+    Delay processTime,
+    Commit commit,
     Config config) {
 
   /** How a client's records are spread in time. */
   public enum Arrivals {
     POISSON,
     STEADY
+  }
+
+  /** Whether a group's application waits for a commit after each poll that gave it records. */
+  public enum Commit {
+    ASYNC,
+    SYNC
   }
 
   /** The name of the client at an index from 0, such as {@code checkout-1}. */
