@@ -19,7 +19,9 @@ public final class TestFleet {
   private final ClientProfile profile;
   private final Map<String, String> config = new HashMap<>();
   private String name = "app";
-  private String topic = TestScenario.TOPIC;
+  private String service;
+  private Map<String, Weights> keyWeights = Map.of();
+private String topic = TestScenario.TOPIC;
   private int count = 1;
   private double rate = 50;
   private boolean keyed = true;
@@ -49,7 +51,18 @@ public final class TestFleet {
     return this;
   }
 
-  public TestFleet count(int clients) {
+  public TestFleet service(String owner) {
+    service = owner;
+    return this;
+  }
+
+  /** Each partition's share of the keys of the topic that has been named so far. */
+  public TestFleet weights(Double... amounts) {
+    keyWeights = Map.of(topic, Weights.of(List.of(amounts)));
+    return this;
+  }
+
+public TestFleet count(int clients) {
     count = clients;
     return this;
   }
@@ -117,13 +130,13 @@ public final class TestFleet {
   public FleetSpec build() {
     int connections = profile.library().has(ClientLibrary.Feature.POOLED) ? 3 : 1;
     return new FleetSpec(
-        name,
+        name, service == null ? name : service,
         profile,
         count,
         List.of(topic),
         1,
         pattern,
-        rate,
+        rate, Weights.EVEN, keyWeights,
         arrivals,
         100,
         keyed,

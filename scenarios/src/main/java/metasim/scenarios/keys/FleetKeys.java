@@ -20,7 +20,12 @@ public final class FleetKeys {
   public static final Key<String> NAME =
       Key.required(
           "name", Types.NAME, "The fleet's name. A fleet of consumers is one group of this name.");
-  public static final Key<Role> ROLE =
+  public static final Key<String> SERVICE =
+      Key.optional(
+          "service",
+          Types.NAME,
+          "The application that the fleet belongs to. Every metric is reported by service too. By default, the fleet's name.");
+public static final Key<Role> ROLE =
       Key.withDefault("role", Types.choice(Role.class), "producer", "What its clients do.");
   public static final Key<ClientProfile> CLIENT =
       Key.optional(
@@ -55,7 +60,13 @@ public final class FleetKeys {
           Types.number(0, Limits.RECORDS_PER_SECOND),
           "10",
           "Records/s of each producer, or fetches/s of each per-connection consumer.");
-  public static final Key<FleetSpec.Arrivals> ARRIVALS =
+  public static final Key<Node> RATES =
+      Key.optional(
+          "rates",
+          ValueType.structure(
+              "topic: number", "{'type': 'object', 'additionalProperties': " + RATE.type().schema() + "}"),
+          "Instead of topics and rate, the records/s that each producer writes to each topic.");
+public static final Key<FleetSpec.Arrivals> ARRIVALS =
       Key.withDefault(
           "arrivals",
           Types.choice(FleetSpec.Arrivals.class),
@@ -68,7 +79,7 @@ public final class FleetKeys {
           "keyed",
           Types.FLAG,
           "true",
-          "Whether records have keys, drawn evenly at random. Without, the library picks partitions.");
+          "Whether records have keys, drawn at random by the topic's weights. Without, the library picks partitions.");
   public static final Key<Integer> RECORDS_PER_PRODUCER =
       Key.withDefault(
           "records-per-producer",
@@ -118,15 +129,13 @@ public final class FleetKeys {
   public static final Section SECTION =
       Section.of(
           "fleet",
-          NAME,
-          ROLE,
+          NAME, SERVICE, ROLE,
           CLIENT,
           COUNT,
           TOPICS,
           TOPICS_PER_CLIENT,
           PATTERN,
-          RATE,
-          ARRIVALS,
+          RATE, RATES, ARRIVALS,
           RECORD_SIZE,
           KEYED,
           RECORDS_PER_PRODUCER,

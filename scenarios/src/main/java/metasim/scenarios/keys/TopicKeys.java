@@ -34,10 +34,15 @@ public final class TopicKeys {
           "leaders",
           KafkaTypes.LEADERS,
           "Each partition's leader at the start; -1 is none. By default, the preferred one.");
-  public static final Key<Node> CONFIG =
+  public static final Key<List<Double>> WEIGHTS =
+      Key.optional(
+          "weights",
+          Types.listOf(Types.amount(Long.MAX_VALUE), "list of numbers"),
+          "Each partition's share of keyed records, in any unit. By default, they are even.");
+public static final Key<Node> CONFIG =
       ConfigKeys.config("topic-config", "The topic's own settings, which win over the cluster's.");
   public static final Section SECTION =
-      Section.of("topic", NAME, COUNT, PARTITIONS, REPLICAS, ASSIGNMENT, LEADERS, CONFIG);
+      Section.of("topic", NAME, COUNT, PARTITIONS, REPLICAS, ASSIGNMENT, LEADERS, WEIGHTS, CONFIG);
 
   private TopicKeys() {}
 }

@@ -1,5 +1,7 @@
 package metasim.scenarios.readers;
 
+import metasim.core.scenario.Weights;
+import java.util.Map;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,36 +45,32 @@ final class FleetReader {
     profile = FleetKeys.profile(fields.mapping(), cluster.profile().version());
   }
 
-  FleetSpec read(ConfigReader configs) {
+  FleetSpec read(ConfigReader configs, WeightsReader weights) {
     boolean producer = profile.role() == Role.PRODUCER;
     ClientLibrary library = profile.library();
     boolean pooled = library.has(ClientLibrary.Feature.POOLED);
     boolean inGroup = profile.joinsGroup();
-    if (!library.roles().contains(profile.role())) {
-      fields.error(
-          FleetKeys.CLIENT,
-          library.catalogue().owner() + "'s " + profile.role().label() + "s are not modelled",
-          Libraries.real()
-              .filter(other -> other.roles().contains(profile.role()))
-              .map(ClientLibrary::label)
-              .collect(Collectors.joining(" or ", "use ", "")));
-    }
+    checkRole(library);
     String pattern = pattern(inGroup);
-    List<String> topics = pattern == null ? topics() : matching(pattern);
+    Map<String, Double> rates = RatesReader.read(fields, profile, knownTopics);
+    List<String> topics = pattern == null ? topics(rates) : matching(pattern);
+    String name = fields.find(FleetKeys.NAME).orElse("");
+    boolean keyed = getIf(producer, FleetKeys.KEYED);
+    double sum = rates.values().stream().mapToDouble(Double::doubleValue).sum();
     Duration start = fields.find(FleetKeys.START).orElse(null);
     FleetSpec fleet =
-        new FleetSpec(
-            fields.find(FleetKeys.NAME).orElse(""),
+        new FleetSpec(name, fields.find(FleetKeys.SERVICE).orElse(name),
             profile,
             fields.get(FleetKeys.COUNT),
             topics,
-            topicsPerClient(topics.size(), pattern != null),
+            rates.isEmpty() ? topicsPerClient(topics.size(), pattern != null) : topics.size(),
             pattern,
-            getIf(!inGroup, FleetKeys.RATE),
+            rates.isEmpty() ? getIf(!inGroup, FleetKeys.RATE) : sum,
+            sum > 0 ? Weights.of(List.copyOf(rates.values())) : Weights.EVEN,
+            weights.of(producer && keyed ? topics : List.of()),
             getIf(!inGroup, FleetKeys.ARRIVALS),
             getIf(producer, FleetKeys.RECORD_SIZE),
-            getIf(producer, FleetKeys.KEYED),
-            connections(pooled),
+            keyed, connections(pooled),
             coordinator(inGroup),
             start,
             start == null
@@ -95,7 +93,19 @@ final class FleetReader {
     return fleet;
   }
 
-  private <T> T getIf(boolean applies, Key<T> key) {
+  private void checkRole(ClientLibrary library) {
+    if (!library.roles().contains(profile.role())) {
+      fields.error(
+          FleetKeys.CLIENT,
+          library.catalogue().owner() + "'s " + profile.role().label() + "s are not modelled",
+          Libraries.real()
+              .filter(other -> other.roles().contains(profile.role()))
+              .map(ClientLibrary::label)
+              .collect(Collectors.joining(" or ", "use ", "")));
+    }
+  }
+
+private <T> T getIf(boolean applies, Key<T> key) {
     return applies ? fields.get(key) : fields.unused(key, onThisClient());
   }
 
@@ -173,7 +183,10 @@ final class FleetReader {
     return knownTopics.stream().filter(name -> !name.startsWith(INTERNAL_PREFIX)).toList();
   }
 
-  private List<String> topics() {
+  private List<String> topics(Map<String, Double> rates) {
+    if (!rates.isEmpty()) {
+      return List.copyOf(rates.keySet());
+    }
     if (!fields.has(FleetKeys.TOPICS)) {
       if (userTopics().isEmpty() && !fields.problems().hasErrors()) {
         fields.error(FleetKeys.TOPICS, "is missing, and the scenario declares no topic", "");

@@ -70,8 +70,9 @@ public final class ScenarioReader {
     List<Fields> fleetEntries =
         root.children(ScenarioKeys.FLEETS, Limits.FLEETS, FleetKeys.SECTION);
     Topology topology = Topology.of(cluster, fleetNames(fleetEntries));
-    AdminEventReader admin =
-        new AdminEventReader(cluster, topology, new TopicReader(cluster, topology, configs));
+    WeightsReader weights = new WeightsReader();
+AdminEventReader admin =
+        new AdminEventReader(cluster, topology, new TopicReader(cluster, topology, configs, weights));
     List<TopicSpec> topics =
         root.children(ScenarioKeys.TOPICS, Limits.TOPICS, TopicKeys.SECTION).stream()
             .flatMap(entry -> admin.declare(entry).stream())
@@ -81,8 +82,10 @@ public final class ScenarioReader {
     List<FleetSpec> fleets =
         fleetEntries.stream()
             .map(
-                entry -> new FleetReader(entry, cluster, topology, admin.everKnown()).read(configs))
-            .toList();
+                entry -> new FleetReader(entry, cluster, topology, admin.everKnown()).read(configs, weights)).toList();
+    if (!problems.hasErrors()) {
+      weights.warnOfUnused(fleets);
+    }
     checkClientLimit(fleets, events);
 
     Timing timing = Timing.read(root, events, fleets);

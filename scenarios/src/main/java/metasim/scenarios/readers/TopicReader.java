@@ -26,11 +26,13 @@ final class TopicReader {
   private final Topology topology;
   private final ConfigReader configs;
   private final RackPlacement racks;
-  private int topicsSoFar;
+  private final WeightsReader weights;
+private int topicsSoFar;
   private int partitionsSoFar;
   private long replicasSoFar;
 
-  TopicReader(ClusterSpec cluster, Topology topology, ConfigReader configs) {
+  TopicReader(ClusterSpec cluster, Topology topology, ConfigReader configs, WeightsReader weights) {
+    this.weights = weights;
     this.cluster = cluster;
     this.topology = topology;
     this.configs = configs;
@@ -63,7 +65,8 @@ final class TopicReader {
                     ? cluster.config().intValue(BrokerSettings.DEFAULT_REPLICATION_FACTOR)
                     : assignment.get(0).size());
     Optional<List<Integer>> leaders = fields.find(TopicKeys.LEADERS);
-    boolean valid =
+    weights.read(fields, names, partitions);
+boolean valid =
         assignment.isEmpty()
             ? canDeal(fields, replicas)
             : matches(fields, assignment, partitions, replicas);

@@ -64,7 +64,22 @@ public final class Types {
             value == value.intValue() ? JSON.numberNode(value.intValue()) : JSON.numberNode(value));
   }
 
-  /** One of an enum's constants, written in lower case and read in any. */
+  /** A share of traffic, for which 0 means none. */
+  public static ValueType<Double> amount(long max) {
+    ValueType<Double> number = number(0, max);
+    return new ValueType<>(
+        number.description(),
+        "{'type': 'number', 'minimum': 0}",
+        node -> {
+          if (decimal(text(node), 3).signum() < 0) {
+            throw new BadValue("must be at least 0, not " + text(node), "write 0 for no records");
+          }
+          return number.read(node);
+        },
+        number.writer());
+  }
+
+/** One of an enum's constants, written in lower case and read in any. */
   public static <E extends Enum<E>> ValueType<E> choice(Class<E> type) {
     Map<String, E> options = new LinkedHashMap<>();
     for (E option : type.getEnumConstants()) {

@@ -1,6 +1,14 @@
 package metasim.core.client;
 
-import java.util.function.LongSupplier;
+import metasim.core.metadata.Topic;
+import java.util.stream.DoubleStream;
+import metasim.core.metadata.BrokerInfo;
+import metasim.core.scenario.FleetSpec;
+import java.util.List;
+import metasim.core.metadata.TopicImage;
+import metasim.core.scenario.Weights;
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 
@@ -15,20 +23,29 @@ public final class Idleness {
   private Idleness() {}
 
   /**
-   * Draws how long ago, at time 0, a producer last wrote to one of its leaders. Were all its
+   * Draws how long ago, at time 0, a producer last wrote to a leader, given its id. Were all its
    * connections fresh, those of a slow fleet would reach their idle limit together.
    */
-  public static LongSupplier atStartUs(ClientContext context, int leaders, double recordsPerVisit) {
-    double meanUs = meanUs(context, leaders, recordsPerVisit);
+  public static IntToLongFunction atStartUs(
+      ClientContext context, int leaders, double recordsPerVisit) {
     RandomStream random = context.random("idle times");
-    return () -> (long) Math.min(meanUs * random.nextExponential(), (double) Micros.NEVER);
+    return broker ->
+        (long)
+            Math.min(
+                meanUs(context, oneIn(context, leaders, broker), recordsPerVisit)
+                    * random.nextExponential(),
+                (double) Micros.NEVER);
   }
 
   /** Whether all those connections are open at time 0, and would last the run even if unused. */
   public static boolean outlastsRun(
-      ClientContext context, int leaders, double recordsPerVisit, long limitUs) {
+      ClientContext context, List<BrokerInfo> leaders, double recordsPerVisit, long limitUs) {
+    double rarest = 0;
+    for (BrokerInfo leader : leaders) {
+      rarest = Math.max(rarest, oneIn(context, leaders.size(), leader.id()));
+    }
     return limitUs - context.surroundings().durationUs()
-        > NEGLIGIBLE_MEANS * meanUs(context, leaders, recordsPerVisit);
+        > NEGLIGIBLE_MEANS * meanUs(context, rarest, recordsPerVisit);
   }
 
   /**
@@ -38,11 +55,42 @@ public final class Idleness {
   public static boolean isRuledOut(
       ClientContext context, int partitions, double recordsPerVisit, long idleLimitUs) {
     double records = context.fleet().rate() * Micros.toSeconds(idleLimitUs);
-    return records / partitions / recordsPerVisit >= USES_PER_LIMIT_MIN
-        || idleLimitUs > context.surroundings().durationUs();
+    return idleLimitUs > context.surroundings().durationUs()
+        || records / rarestOneIn(context, partitions) / recordsPerVisit >= USES_PER_LIMIT_MIN;
   }
 
-  private static double meanUs(ClientContext context, int leaders, double recordsPerVisit) {
-    return Micros.SECOND * leaders * recordsPerVisit / context.fleet().rate();
+  /** One in this many of a client's records goes to the partition that gets fewest. */
+  private static double rarestOneIn(ClientContext context, int partitions) {
+    return context.fleet().isSpreadEvenly()
+        ? partitions
+        : 1 / shares(context, leader -> true).min().orElse(0);
+  }
+
+  /** One in this many of a client's records goes to that broker, at the start. */
+  private static double oneIn(ClientContext context, int leaders, int broker) {
+    return context.fleet().isSpreadEvenly()
+        ? leaders
+        : 1 / shares(context, leader -> leader == broker).sum();
+  }
+
+  /** The share of a client's records for each partition whose first leader passes the test. */
+  private static DoubleStream shares(ClientContext context, IntPredicate leads) {
+    FleetSpec fleet = context.fleet();
+    List<Topic> topics = context.topics();
+    DoubleStream.Builder shares = DoubleStream.builder();
+    for (int index = 0; index < topics.size(); index++) {
+      TopicImage image = context.surroundings().initial().image().topic(topics.get(index));
+      double share = fleet.topicWeights().share(index, topics.size());
+      Weights weights = fleet.partitionWeights(topics.get(index).name());
+      for (int partition = 0; image != null && partition < image.partitionCount(); partition++) {
+        if (leads.test(image.partition(partition).leader())) {
+          shares.add(share * weights.share(partition, image.partitionCount()));
+        }
+      }
+    }
+    return shares.build();
+  }
+
+  private static double meanUs(ClientContext context, double oneIn, double recordsPerVisit) { return (double) Micros.SECOND * oneIn * recordsPerVisit / context.fleet().rate();
   }
 }

@@ -17,7 +17,7 @@ public interface Producer {
   /**
    * Takes a record, and from then on answers for it to the probe: delivered, failed or pending.
    *
-   * @param key a uniform hash of the key, or {@link #NO_KEY}
+   * @param key a hash of the key, or {@link #NO_KEY}
    * @return false if the caller is blocked, until the producer runs {@code onUnblocked}
    */
   boolean send(Topic topic, int key, long dueUs, Runnable onUnblocked);

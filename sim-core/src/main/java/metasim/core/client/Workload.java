@@ -1,5 +1,6 @@
 package metasim.core.client;
 
+import metasim.core.scenario.Weights;
 import java.util.List;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
@@ -18,7 +19,9 @@ public final class Workload {
 
   private final RandomStream seeds;
   private final List<Topic> topics;
-  private final boolean keyed;
+  private final Weights topicWeights;
+  private final List<Weights> keyWeights;
+private final boolean keyed;
   private final boolean steady;
   private final double gapUs;
   private final double phase;
@@ -32,7 +35,12 @@ public final class Workload {
   public Workload(FleetSpec fleet, List<Topic> topics, RandomStream seeds) {
     this.seeds = seeds;
     this.topics = topics;
-    keyed = fleet.keyed();
+    topicWeights = fleet.topicWeights();
+    keyWeights =
+        fleet.keyWeights().isEmpty()
+            ? List.of()
+            : topics.stream().map(each -> fleet.partitionWeights(each.name())).toList();
+keyed = fleet.keyed();
     steady = fleet.arrivals() == FleetSpec.Arrivals.STEADY;
     gapUs = fleet.rate() > 0 ? Micros.SECOND / fleet.rate() : Double.POSITIVE_INFINITY;
     phase = 1 - seeds.nextDouble();
@@ -51,7 +59,7 @@ public final class Workload {
     return topic;
   }
 
-  /** A uniform hash of the record's key, or {@link Producer#NO_KEY}. */
+  /** A hash of the record's key, uniform unless its topic has weights, or {@link Producer#NO_KEY}. */
   public int key() {
     return key;
   }
@@ -64,8 +72,15 @@ public final class Workload {
       open(window + 1);
     }
     long bits = random.nextLong();
+    int index =
+        topicWeights.isEven()
+            ? (int) (((bits >>> 32) * topics.size()) >>> 32)
+            : topicWeights.pick((double) (bits >>> 32) * 0x1.0p-32);
+    topic = topics.get(index);
     key = keyed ? (int) (bits & Integer.MAX_VALUE) : Producer.NO_KEY;
-    topic = topics.get((int) (((bits >>> 32) * topics.size()) >>> 32));
+    if (!keyWeights.isEmpty()) {
+      key = keyWeights.get(index).skew(key);
+    }
   }
 
   /** Moves to the first record that is due at that time or later. */

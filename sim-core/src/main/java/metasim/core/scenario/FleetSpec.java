@@ -1,5 +1,6 @@
 package metasim.core.scenario;
 
+import java.util.Map;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -11,12 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Clients that are all alike. A fleet of consumers is one group, named after the fleet.
  *
- * @param topics what its clients write or read, with any pattern's matches filled in; a topic need
+ * @param service the application that it belongs to, under which its figures are reported too
+* @param topics what its clients write or read, with any pattern's matches filled in; a topic need
  *     not exist
  * @param topicsPerClient how many of them each client uses, dealt round-robin
  * @param pattern a regular expression that consumers subscribe to, asking for all topics
  * @param rate records/s for each client; for {@code per-connection} consumers, fetches/s
- * @param connections of each {@code per-connection} client; else 1
+ * @param topicWeights how that rate is divided among {@code topics}
+ * @param keyWeights by topic, how its keys are divided among the partitions, where not evenly
+* @param connections of each {@code per-connection} client; else 1
  * @param coordinator the broker that coordinates the group; if null, the group's name decides
  * @param start when the clients start cold; if null, they are running and warm at 0
  * @param startJitter the cold starts spread evenly at random over this long
@@ -26,12 +30,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record FleetSpec(
     String name,
+    String service,
     ClientProfile profile,
     int count,
     List<String> topics,
     int topicsPerClient,
     @Nullable String pattern,
     double rate,
+    Weights topicWeights,
+    Map<String, Weights> keyWeights,
     Arrivals arrivals,
     int recordSize,
     boolean keyed,
@@ -75,5 +82,28 @@ public record FleetSpec(
     return LongStream.range(first, first + topicsPerClient)
         .mapToObj(position -> topics.get((int) (position % topics.size())))
         .toList();
+  }
+
+
+  /**
+   * The share of the fleet's records that go to the topic at this position in {@link #topics}. With
+   * {@code topicsPerClient}, that holds once the topics have been dealt a whole number of times.
+   */
+  public double share(int topic) {
+    return topicWeights.share(topic, topics.size());
+  }
+
+  /** The share that go to one of that topic's partitions, while it has {@code partitions}. */
+  public double share(int topic, int partition, int partitions) {
+    return share(topic) * partitionWeights(topics.get(topic)).share(partition, partitions);
+  }
+
+  public Weights partitionWeights(String topic) {
+    return keyWeights.getOrDefault(topic, Weights.EVEN);
+  }
+
+  /** Whether each client writes as much to one of its topics, and partitions, as to another. */
+  public boolean isSpreadEvenly() {
+    return topicWeights.isEven() && keyWeights.isEmpty();
   }
 }

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
+import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import metasim.core.client.Call;
 import metasim.core.client.ClientContext;
@@ -62,9 +62,9 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     handle.context.topics().forEach(handle.metadata::open);
     List<BrokerLink> leaders = leaders();
     long limitUs = Math.min(idleLimitUs(), handle.context.surroundings().brokerIdleLimitUs());
-    LongSupplier idleTimesUs = Idleness.atStartUs(handle.context, leaders.size(), 1);
+    IntToLongFunction idleTimesUs = Idleness.atStartUs(handle.context, leaders.size(), 1);
     for (BrokerLink leader : leaders) {
-      long idleUs = idleTimesUs.getAsLong();
+      long idleUs = idleTimesUs.applyAsLong(leader.brokerId());
       if (idleUs < limitUs) {
         leader.openWarmIdleFor(idleUs);
       }

@@ -47,9 +47,13 @@ public final class DataPlane {
    * too.
    */
   public void addSkippedRecords(FleetSpec fleet, long records) {
-    double bytesPerTopic = (double) records * fleet.recordBytes() / fleet.topics().size();
-    for (String topic : fleet.topics()) {
-      replication.logs().addSkipped(world.topics().named(topic), bytesPerTopic);
+    double bytes = (double) records * fleet.recordBytes();
+    for (int index = 0; index < fleet.topics().size(); index++) {
+      String topic = fleet.topics().get(index);
+      replication
+          .logs()
+          .addSkipped(
+              world.topics().named(topic), bytes * fleet.share(index), fleet.partitionWeights(topic));
     }
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
+import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Idleness;
@@ -199,14 +199,14 @@ public final class JavaProducer
     List<BrokerInfo> leaders = leaders();
     long limitUs =
         Math.min(config.network().maxIdleUs(), context.surroundings().brokerIdleLimitUs());
-    if (Idleness.outlastsRun(context, leaders.size(), recordsPerVisit(), limitUs)) {
+    if (Idleness.outlastsRun(context, leaders, recordsPerVisit(), limitUs)) {
       client.openLasting(leaders);
       return;
     }
-    LongSupplier idleTimesUs = Idleness.atStartUs(context, leaders.size(), recordsPerVisit());
+    IntToLongFunction idleTimesUs = Idleness.atStartUs(context, leaders.size(), recordsPerVisit());
     boolean connected = false;
     for (BrokerInfo leader : leaders) {
-      long idleUs = idleTimesUs.getAsLong();
+      long idleUs = idleTimesUs.applyAsLong(leader.id());
       if (idleUs < limitUs) {
         client.startWarm(client.node(leader), leader, idleUs);
         connected = true;

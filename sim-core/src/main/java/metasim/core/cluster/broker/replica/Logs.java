@@ -1,5 +1,6 @@
 package metasim.core.cluster.broker.replica;
 
+import metasim.core.scenario.Weights;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,10 +20,10 @@ public final class Logs {
   private final Map<Topic, List<String>> readers = new HashMap<>();
   private final Map<Topic, SkippedWrites> skipped = new HashMap<>();
 
-  public void addSkipped(Topic topic, double bytes) {
+  public void addSkipped(Topic topic, double bytes, Weights weights) {
     SkippedWrites writes = skipped.get(topic);
     if (writes != null) {
-      writes.add(bytes);
+      writes.add(bytes, weights);
     }
   }
 
@@ -75,13 +76,13 @@ public final class Logs {
     if (known != null && known.topicId() > topic.id()) {
       // A lagging broker is applying a topic that has since been deleted and re-created. Give it a
       // log that nobody reads.
-      return new PartitionLog(topic.id(), 0, new SkippedWrites());
+      return new PartitionLog(topic.id(), 0, () -> 0);
     }
     // A re-created topic's offsets continue where the earlier one's ended, so consumers need no
     // offset reset.
     SkippedWrites writes = skipped.computeIfAbsent(topic.topic(), unused -> new SkippedWrites());
     writes.spreadOver(topic.partitionCount());
-    PartitionLog log = new PartitionLog(topic.id(), known == null ? 0 : known.endOffset(), writes);
+    PartitionLog log = new PartitionLog(topic.id(), known == null ? 0 : known.endOffset(), () -> writes.bytesOf(partition.partition()));
     readers.getOrDefault(topic.topic(), List.of()).forEach(log::addReader);
     logs.put(partition, log);
     return log;

@@ -1,5 +1,6 @@
 package metasim.core.cluster.broker.replica;
 
+import java.util.function.LongSupplier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ public final class PartitionLog {
   private record Entry(@Nullable RecordBatch batch, long bytesBefore) {}
 
   private final long topicId;
-  private final SkippedWrites skipped;
+  private final LongSupplier skippedBytes;
   private long endOffset;
   private long committedOffset;
   private long bytes;
@@ -30,8 +31,8 @@ public final class PartitionLog {
   private List<Entry> kept = List.of();
   private boolean hasReaders;
 
-  PartitionLog(long topicId, long startOffset, SkippedWrites skipped) {
-    this.skipped = skipped;
+  PartitionLog(long topicId, long startOffset, LongSupplier skippedBytes) {
+    this.skippedBytes = skippedBytes;
     this.topicId = topicId;
     this.endOffset = startOffset;
     this.committedOffset = startOffset;
@@ -113,7 +114,7 @@ public final class PartitionLog {
   }
 
   long bytes() {
-    return bytes + skipped.bytesPerPartition();
+    return bytes + skippedBytes.getAsLong();
   }
 
   /** Notes how much is on a host's disk, for when its replica has to catch up. */

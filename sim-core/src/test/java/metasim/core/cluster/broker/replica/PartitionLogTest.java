@@ -11,7 +11,7 @@ import metasim.core.protocol.RecordBatch;
 import org.junit.jupiter.api.Test;
 
 class PartitionLogTest {
-  private final PartitionLog log = new PartitionLog(1, 0, new SkippedWrites());
+  private final PartitionLog log = new PartitionLog(1, 0, () -> 0);
 
   private static RecordBatch batch() {
     return new RecordBatch(new TopicPartition(new Topic(0, "orders"), 0), 0, 39);
