@@ -31,14 +31,16 @@ import org.apache.commons.csv.QuoteMode;
 final class CsvTables {
   static final String SERIES_START = "time_s,variant,";
   static final String COMPARISON_START = "variant,refused,";
+  static final String SERVICES_START = "variant,service,";
 
   private static final String SLIDING = "metadata_qps_1s";
   private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-].*|[\t\r].*", Pattern.DOTALL);
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
   private static final CSVFormat QUOTED =
       CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
+  private static final List<String> ESTIMATE = List.of("", "_low", "_high", "_censored");
   private static final List<String> STATISTICS =
-      List.of("", "_low", "_high", "_censored", "_diff", "_diff_low", "_diff_high", "_verdict");
+      Stream.concat(ESTIMATE.stream(), Stream.of("_diff", "_diff_low", "_diff_high", "_verdict")).toList();
 
   private CsvTables() {}
 
@@ -97,7 +99,27 @@ final class CsvTables {
     return csv.toString();
   }
 
-  private static Map<String, List<Double>> seriesOf(VariantResult variant) {
+  /** A row for each variant and service, with every metric. */
+  static String services(StudyResult result) {
+    List<String> header = new ArrayList<>();
+    for (Metric metric : Metric.values()) {
+      ESTIMATE.forEach(suffix -> header.add(metric.key() + suffix));
+    }
+    StringBuilder csv = new StringBuilder(SERVICES_START);
+    appendRow(csv, header);
+    for (VariantResult variant : result.ran()) {
+      for (String service : variant.allServices().keySet()) {
+        List<String> row = new ArrayList<>(List.of(text(variant.name()), text(service)));
+        for (Metric metric : Metric.values()) {
+          row.addAll(fields(variant.serviceMetric(service, metric)));
+        }
+        appendRow(csv, row);
+      }
+    }
+    return csv.toString();
+  }
+
+private static Map<String, List<Double>> seriesOf(VariantResult variant) {
     Map<String, List<Double>> columns = new LinkedHashMap<>();
     Timeline timeline = variant.timeline();
     if (timeline == null) {
@@ -120,20 +142,24 @@ final class CsvTables {
     return columns;
   }
 
-  private static List<String> statistics(VariantResult variant, Metric metric) {
-    Estimate estimate = variant.metric(metric);
+  private static List<String> fields(Estimate estimate) {
     Optional<Interval> interval = Optional.ofNullable(estimate.interval());
-    Optional<Difference> difference = variant.difference(metric);
-    Optional<Interval> paired = difference.map(Difference::interval);
     return List.of(
         estimate.isRecorded() ? number(estimate.median()) : Format.NOT_RECORDED,
         interval.map(range -> number(range.low())).orElse(""),
         interval.map(range -> number(range.high())).orElse(""),
-        estimate.isRecorded() ? Boolean.toString(estimate.censored()) : "",
-        difference.map(found -> number(found.mean())).orElse(""),
-        paired.map(range -> number(range.low())).orElse(""),
-        paired.map(range -> number(range.high())).orElse(""),
-        difference.map(found -> found.verdict().label()).orElse(""));
+        estimate.isRecorded() ? Boolean.toString(estimate.censored()) : "");
+  }
+
+  private static List<String> statistics(VariantResult variant, Metric metric) {
+    Optional<Difference> difference = variant.difference(metric);
+    Optional<Interval> paired = difference.map(Difference::interval);
+    List<String> fields = new ArrayList<>(fields(variant.metric(metric)));
+    fields.add(difference.map(found -> number(found.mean())).orElse(""));
+    fields.add(paired.map(range -> number(range.low())).orElse(""));
+    fields.add(paired.map(range -> number(range.high())).orElse(""));
+    fields.add(difference.map(found -> found.verdict().label()).orElse(""));
+    return fields;
   }
 
   private static void appendRow(StringBuilder csv, List<String> fields) {

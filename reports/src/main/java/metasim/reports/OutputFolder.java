@@ -45,7 +45,7 @@ public final class OutputFolder {
     try {
       Files.createDirectories(folder);
       Files.delete(Files.write(temporary("probe"), new byte[1]));
-      requireOursOrAbsent(List.of(OutputFile.RESULT, OutputFile.SERIES));
+      requireOursOrAbsent(List.of(OutputFile.RESULT, OutputFile.SERIES, OutputFile.SERVICES));
     } catch (IOException e) {
       throw explained(e);
     }

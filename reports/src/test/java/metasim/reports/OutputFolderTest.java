@@ -49,8 +49,7 @@ class OutputFolderTest {
 
     assertThat(names())
         .containsExactly(
-            "before.png",
-            "comparison.csv",
+            "before.png", "by-service.csv", "comparison.csv",
             "errors.png",
             "result.json",
             "series.csv",

@@ -15,22 +15,40 @@ import metasim.scenarios.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names one figure of a result: {@code peak_qps}, {@code fleets.checkout.recovery_s}, {@code
+ * Names one figure of a result: {@code peak_qps}, {@code fleets.checkout.recovery_s}, {@code services.shop.failed_records}, {@code
  * errors.produce:NOT_LEADER_OR_FOLLOWER} or {@code diagnosis}.
  *
- * @param fleet null for the total
+ * @param name of the fleet or service; empty for the total
  * @param metric null for an error count and for the diagnosis
  * @param errorCode {@code source:CODE}, or null
  */
 public record MetricPath(
-    @Nullable String fleet, @Nullable Metric metric, @Nullable String errorCode) {
-  public static final MetricPath DIAGNOSIS = new MetricPath(null, null, null);
+    Scope scope, String name, @Nullable Metric metric, @Nullable String errorCode) {
+  public static final MetricPath DIAGNOSIS = new MetricPath(Scope.TOTAL, "", null, null);
 
   private static final Pattern PATH =
-      Pattern.compile("(?:fleets\\.(.+?)\\.)?(?:errors\\.([^.]+)|([^.]+))");
+      Pattern.compile("(?:(fleet|service)s\\.(.+?)\\.)?(?:errors\\.([^.]+)|([^.]+))");
   private static final Pattern ERROR_CODE = Pattern.compile("([a-z_]+):([\\w -]+)");
 
-  /** Throws {@link InvalidScenarioException}. */
+  /** Whose figure it is. */
+  public enum Scope {
+    TOTAL,
+    FLEET,
+    SERVICE;
+
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The names that these fleets give to the scope, in their order. */
+    public List<String> namesAmong(List<FleetSpec> fleets) {
+      return this == TOTAL
+          ? List.of("")
+          : fleets.stream().map(this == FLEET ? FleetSpec::name : FleetSpec::service).distinct().toList();
+    }
+  }
+
+/** Throws {@link InvalidScenarioException}. */
   public static MetricPath parse(String text) {
     try {
       return read(text);
@@ -48,14 +66,16 @@ public record MetricPath(
     Matcher parts = PATH.matcher(path);
     if (!parts.matches()) {
       throw new BadValue(
-          "'" + path + "' is not a metric", "write it as peak_qps or fleets.NAME.peak_qps");
+          "'" + path + "' is not a metric", "write it as peak_qps, fleets.NAME.peak_qps or services.NAME.peak_qps");
     }
-    String code = parts.group(2);
+    Scope scope = parts.group(1) == null ? Scope.TOTAL : Scope.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
+    String name = Objects.toString(parts.group(2), "");
+    String code = parts.group(3);
     if (code != null) {
       checkErrorCode(code);
-      return new MetricPath(parts.group(1), null, code);
+      return new MetricPath(scope, name, null, code);
     }
-    String key = parts.group(3);
+    String key = parts.group(4);
     Metric metric =
         Metric.ofKey(key)
             .orElseThrow(
@@ -64,7 +84,7 @@ public record MetricPath(
                         "there is no metric '" + key + "'",
                         Spelling.suggest(
                             key, Arrays.stream(Metric.values()).map(Metric::key).toList())));
-    return new MetricPath(parts.group(1), metric, null);
+    return new MetricPath(scope, name, metric, null);
   }
 
   private static void checkErrorCode(String code) {
@@ -107,7 +127,7 @@ public record MetricPath(
 
   @Override
   public String toString() {
-    String prefix = fleet == null ? "" : "fleets." + fleet + ".";
+    String prefix = scope == Scope.TOTAL ? "" : scope.label() + "s." + name + ".";
     if (metric != null) {
       return prefix + metric.key();
     }

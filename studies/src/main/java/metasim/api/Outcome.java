@@ -10,7 +10,7 @@ import metasim.studies.summary.Checks;
 
 /**
  * What an {@link Experiment} found. A figure is named as in {@code expect} lines: {@code peak_qps},
- * {@code fleets.checkout.failed_records} or {@code errors.produce:NOT_LEADER_OR_FOLLOWER}. An
+ * {@code fleets.checkout.failed_records}, {@code services.shop.longest_stall_s} or {@code errors.produce:NOT_LEADER_OR_FOLLOWER}. An
  * unknown name gives a {@link MetasimException}.
  */
 public final class Outcome {
@@ -62,12 +62,11 @@ public final class Outcome {
 
   private Estimate estimate(String figure) {
     MetricPath path = MetasimException.translating(() -> MetricPath.parse(figure));
-    if (path.isDiagnosis()
-        || (path.fleet() != null && !result.base().fleets().containsKey(path.fleet()))) {
+    boolean ofService = path.scope() == MetricPath.Scope.SERVICE;
+    Set<String> names = (ofService ? result.base().allServices() : result.base().fleets()).keySet();
+    if (path.isDiagnosis() || (path.scope() != MetricPath.Scope.TOTAL && !names.contains(path.name()))) {
       throw new MetasimException(
-          figure
-              + " is no figure of this scenario, whose fleets are "
-              + result.base().fleets().keySet());
+          figure + " is no figure of this scenario, whose " + (ofService ? "services" : "fleets") + " are " + names);
     }
     return Checks.figure(result.base(), path);
   }

@@ -60,7 +60,21 @@ class ExperimentTest {
   }
 
   @Test
-  void takesAProducersWholeConfigMap() {
+  void aServiceIsNamedLikeAFleet() {
+    Experiment shop = SMALL.set("fleets.producers.service", "shop").seeds(1, 1);
+    String timeouts = ".errors.produce:NETWORK_EXCEPTION";
+    Outcome outcome = shop.expect("services.shop.longest_stall_s < 1").run();
+
+    assertThat(outcome.passed()).isFalse();
+    assertThat(outcome.median("services.shop.records")).isEqualTo(outcome.median("records"));
+    assertThat(outcome.values("services.shop" + timeouts)).isEqualTo(outcome.values("fleets.producers" + timeouts));
+    assertThatThrownBy(() -> outcome.median("services.producers.records")).hasMessageEndingWith("services are [shop]");
+    assertThatThrownBy(() -> shop.expect("services.shp.records > 0").run())
+        .hasMessageContaining("there is no service named 'shp'. The services are: shop.");
+  }
+
+  @Test
+void takesAProducersWholeConfigMap() {
     Map<String, Object> config =
         Map.of(
             "bootstrap.servers",

@@ -41,7 +41,7 @@ class ReplicationTest {
         return new RunResult(
             seed,
             run.total(),
-            run.fleets(),
+            run.fleets(), run.services(),
             run.binMs(),
             brokers,
             List.of(),

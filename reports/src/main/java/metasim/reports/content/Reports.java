@@ -40,6 +40,7 @@ public final class Reports {
     List<Block> lead = new ArrayList<>();
     if (result.kind() == Kind.RUN) {
       lead.addAll(MetricTables.summary(result.base()));
+      lead.addAll(new ServiceTables(result).summary());
     }
     lead.addAll(SearchSections.summary(result));
     if (offersChoices(result)) {
@@ -61,7 +62,8 @@ public final class Reports {
         List.of(
             new Section("Against real figures", Checks.reality(result)),
             new Section("Notes", Trust.notes(result)),
-            new Section("What took the time", StorySections.breakdown(result)),
+            new Section("Services", new ServiceTables(result).all()),
+new Section("What took the time", StorySections.breakdown(result)),
             new Section("Incidents", StorySections.incidents(base)),
             new Section("Load on the cluster", charts.load()),
             new Section("Stale metadata", charts.staleness()),
@@ -90,7 +92,8 @@ public final class Reports {
     }
     sections.add(new Section("Against real figures", Checks.reality(result)));
     sections.add(new Section("Notes", Trust.notes(result)));
-    sections.add(new Section("What took the time in base", StorySections.breakdown(result)));
+    sections.add(new Section("Services in base", new ServiceTables(result).all()));
+sections.add(new Section("What took the time in base", StorySections.breakdown(result)));
     sections.add(new Section("Expectations", Checks.expectations(result.expectations())));
     sections.add(new Section("How far to trust this", Trust.of(result)));
     sections.add(new Section("Settings of base", SettingTables.of(result)));

@@ -94,8 +94,8 @@ AdminEventReader admin =
 
     Model model = ModelReader.read(root);
     warnOfUnaffectedFleets(model, fleets);
-    List<Expectation> expectations = StudyReader.expectations(root, topology);
-    List<Reference> references = StudyReader.references(root, topology, variants.keySet());
+    List<Expectation> expectations = StudyReader.expectations(root, fleets);
+    List<Reference> references = StudyReader.references(root, fleets, variants.keySet());
     problems.throwIfErrors();
     Scenario scenario =
         new Scenario(

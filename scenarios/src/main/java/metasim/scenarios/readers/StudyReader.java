@@ -60,7 +60,7 @@ final class StudyReader {
     return Collections.unmodifiableMap(variants);
   }
 
-  static List<Expectation> expectations(Fields root, Topology topology) {
+  static List<Expectation> expectations(Fields root, List<FleetSpec> fleets) {
     List<Expectation> expectations = new ArrayList<>();
     for (Node line : Types.items(root.node(ScenarioKeys.EXPECT))) {
       try {
@@ -68,7 +68,7 @@ final class StudyReader {
           throw new BadValue("is not a condition", "write it as - peak_qps < 1000");
         }
         Expectation expectation = Expectation.read(scalar.text());
-        checkFleet(expectation.subject(), topology);
+        checkName(expectation.subject(), fleets);
         expectations.add(expectation);
       } catch (BadValue e) {
         root.problems().add(e.at(line.origin(), ScenarioKeys.EXPECT.name()));
@@ -82,7 +82,7 @@ final class StudyReader {
     return List.copyOf(expectations);
   }
 
-  static List<Reference> references(Fields root, Topology topology, Set<String> variants) {
+  static List<Reference> references(Fields root, List<FleetSpec> fleets, Set<String> variants) {
     List<Reference> references = new ArrayList<>();
     for (Fields fields :
         root.children(ScenarioKeys.REFERENCE, Limits.EVENTS, ReferenceKeys.SECTION)) {
@@ -98,25 +98,28 @@ final class StudyReader {
       boolean fitted = fields.get(ReferenceKeys.FITTED);
       fields
           .find(ReferenceKeys.METRIC)
-          .flatMap(text -> fields.attempt(ReferenceKeys.METRIC, () -> figure(text, topology)))
+          .flatMap(text -> fields.attempt(ReferenceKeys.METRIC, () -> figure(text, fleets)))
           .ifPresent(
               metric -> references.add(new Reference(metric, value, variant, source, fitted)));
     }
     return List.copyOf(references);
   }
 
-  private static MetricPath figure(String text, Topology topology) {
+  private static MetricPath figure(String text, List<FleetSpec> fleets) {
     MetricPath path = MetricPath.read(text);
     if (path.isDiagnosis()) {
       throw new BadValue("must be a figure, not the diagnosis", "");
     }
-    checkFleet(path, topology);
+    checkName(path, fleets);
     return path;
   }
 
-  private static void checkFleet(MetricPath path, Topology topology) {
-    if (path.fleet() != null) {
-      topology.fleet(path.fleet());
+  private static void checkName(MetricPath path, List<FleetSpec> fleets) {
+    List<String> names = path.scope().namesAmong(fleets);
+    if (!names.contains(path.name())) {
+      throw new BadValue(
+          "there is no " + path.scope().label() + " '" + path.name() + "'",
+          Spelling.suggest(path.name(), names));
     }
   }
 }

@@ -9,7 +9,7 @@ import metasim.core.result.Metric;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.FleetSpec;
 
-/** The figures and series of one fleet. All that it counts goes into the totals too. */
+/** The figures and series of one fleet. All that it counts goes into its service's and the totals too. */
 public final class FleetMeter {
   final Ledger ledger;
   final Tallies tallies;
@@ -47,13 +47,13 @@ public final class FleetMeter {
     }
   }
 
-  FleetMeter(FleetSpec spec, Ledger ledger, Trace trace) {
+  FleetMeter(FleetSpec spec, Tallies tallies, Ledger ledger, Trace trace) {
     this.spec = spec;
     this.name = spec.name();
     this.sample = new LatencySample(spec.rate());
     this.ledger = ledger;
     this.trace = trace;
-    tallies = new Tallies(ledger.total.whole.fromUs(), ledger.incidents);
+    this.tallies = tallies;
     requests = ledger.timeline.rate(SeriesKind.METADATA_QPS_BY_FLEET, name);
     connections = ledger.timeline.rate(SeriesKind.CONNECTIONS_PER_S, name);
     records = ledger.timeline.rate(SeriesKind.RECORDS_PER_S, name);
@@ -94,7 +94,7 @@ public final class FleetMeter {
 
   void count(Metric metric, long nowUs, long amount) {
     tallies.count(metric, nowUs, amount);
-    ledger.total.count(metric, nowUs, amount);
+    
   }
 
   void metadataSent(long nowUs, Trigger trigger) {
@@ -138,18 +138,14 @@ public final class FleetMeter {
   /** Adds up the errors, the latencies and the stalls. */
   void finish() {
     latencies.flush();
-    for (ErrorCount count : errors) {
-      tallies.whole.addErrors(count.label, count.measured);
-      ledger.total.whole.addErrors(count.label, count.measured);
-    }
-    ledger.total.whole.addLatenciesOf(tallies.whole);
+    tallies.addUp(errors.stream().collect(Collectors.toMap(count -> count.label, count -> count.measured)));
     for (ClientMeter client : clients) {
       for (Span span : client.finish()) {
         int incident = ledger.incidents.of(span.waits());
         boolean unrecovered = client.isUnrecovered() && span.toUs() == ledger.endUs;
         stalledClients.addOver(span.fromUs(), span.toUs(), 1);
         tallies.stalled(incident, client, span, unrecovered);
-        ledger.total.stalled(incident, client, span, unrecovered);
+        
       }
     }
   }

@@ -51,14 +51,15 @@ final class Ledger {
     }
   }
 
-  void metadataSent(long nowUs, Trigger trigger) {
+  /** Feeds the series only. The total gets its count from a fleet's {@link Tallies}. */
+void metadataSent(long nowUs, Trigger trigger) {
     requests.add(nowUs, 1);
     requireNonNull(requestsByTrigger.get(trigger)).add(nowUs, 1);
-    total.metadataSent(nowUs, trigger);
+    
   }
 
   void metadataServed(long nowUs, boolean stale) {
     staleAnswers.add(nowUs, stale ? 1 : 0);
-    total.metadataServed(nowUs, stale);
+    
   }
 }

@@ -37,7 +37,8 @@ public final class RunMeter implements ClusterProbe {
   private final Trace trace;
   private final Truth truth = new Truth();
   private final List<FleetMeter> fleets;
-  private final List<BrokerMeter> brokers;
+  private final Map<String, Tallies> services = new LinkedHashMap<>();
+private final List<BrokerMeter> brokers;
   private final Milestones milestones = new Milestones();
   private long committedRecords;
   private long lastQueuedUs = Micros.LONG_AGO;
@@ -46,7 +47,7 @@ public final class RunMeter implements ClusterProbe {
     this.scenario = scenario;
     ledger = new Ledger(scenario, clock, events);
     trace = new Trace(tracedClient);
-    fleets = scenario.fleets().stream().map(fleet -> new FleetMeter(fleet, ledger, trace)).toList();
+    fleets = scenario.fleets().stream().map(fleet -> new FleetMeter(fleet, talliesOf(fleet), ledger, trace)).toList();
     brokers =
         scenario.cluster().brokers().stream()
             .map(id -> new BrokerMeter(ledger.timeline, new Target.Broker(id).label()))
@@ -56,7 +57,14 @@ public final class RunMeter implements ClusterProbe {
     events.subscribe(this::onEvent);
   }
 
-  public FleetMeter fleet(int index) {
+  /** A service of one fleet shares that fleet's tallies, and so costs nothing. */
+  private Tallies talliesOf(FleetSpec fleet) {
+    Tallies service = services.computeIfAbsent(fleet.service(), name -> new Tallies(ledger.total));
+    long members = scenario.fleets().stream().filter(other -> other.service().equals(fleet.service())).count();
+    return members == 1 ? service : new Tallies(service);
+  }
+
+public FleetMeter fleet(int index) {
     return fleets.get(index);
   }
 
@@ -81,6 +89,7 @@ public final class RunMeter implements ClusterProbe {
 
   public void backgroundRequest() {
     ledger.metadataSent(nowUs(), Trigger.BACKGROUND);
+    ledger.total.metadataSent(nowUs(), Trigger.BACKGROUND);
   }
 
   private void onEvent(SimEvent event) {
@@ -117,7 +126,9 @@ public final class RunMeter implements ClusterProbe {
     boolean stale = truth.isStale(request, answer);
     brokers.get(broker.index()).served(nowUs());
     ledger.metadataServed(nowUs(), stale);
-    if (client != ClientId.NONE) {
+    if (client == ClientId.NONE) {
+      ledger.total.metadataServed(nowUs(), stale);
+    } else {
       FleetMeter fleet = fleets.get(client.fleet());
       fleet.tallies.metadataServed(nowUs(), stale);
       fleet.clients().get(client.index()).shown(broker.id(), answer.version());
@@ -136,7 +147,9 @@ public final class RunMeter implements ClusterProbe {
     fleets.forEach(FleetMeter::finish);
     Map<String, Figures> byFleet = new LinkedHashMap<>();
     fleets.forEach(fleet -> byFleet.put(fleet.name(), figures(fleet.tallies.whole, fleet)));
-    List<Milestone> steps = new ArrayList<>(milestones.all());
+    Map<String, Figures> byService = new LinkedHashMap<>();
+    services.forEach((name, tallies) -> byService.put(name, serviceFigures(name, tallies)));
+List<Milestone> steps = new ArrayList<>(milestones.all());
     List<Incident> incidents = new ArrayList<>();
     for (int index = 0; index <= ledger.incidents.latest(); index++) {
       if (index > 0 || ledger.total.incident(0).hasHarm()) {
@@ -147,8 +160,7 @@ public final class RunMeter implements ClusterProbe {
     return new RunResult(
         seed,
         figures(ledger.total.whole),
-        byFleet,
-        ledger.timeline.binUs() / Micros.MILLISECOND,
+        byFleet, byService, ledger.timeline.binUs() / Micros.MILLISECOND,
         ledger.timeline.series(),
         steps,
         incidents,
@@ -199,7 +211,16 @@ public final class RunMeter implements ClusterProbe {
     return tally.figures(baselineQps(fleet.tallies), fleet.clients().size());
   }
 
-  private double baselineQps(Tallies tallies) {
+  private Figures serviceFigures(String service, Tallies tallies) {
+    int clients =
+        fleets.stream()
+            .filter(fleet -> fleet.spec.service().equals(service))
+            .mapToInt(fleet -> fleet.clients().size())
+            .sum();
+    return tallies.whole.figures(baselineQps(tallies), clients);
+  }
+
+private double baselineQps(Tallies tallies) {
     return tallies.whole.baselineQps(scenario.isDisturbed(), ledger.endUs);
   }
 

@@ -7,16 +7,28 @@ import metasim.core.incident.Incidents;
 import metasim.core.result.Metric;
 import org.jspecify.annotations.Nullable;
 
-/** The figures of one fleet or of all: for the whole run, and for each incident. */
+/**
+ * The figures of one fleet, of one service or of all: for the whole run, and for each incident.
+ * What a fleet counts goes on to its service, and from there to the total.
+ */
 final class Tallies {
   final Tally whole;
 
-  private final Incidents incidents;
+  private final @Nullable Tallies parent;
+private final Incidents incidents;
   private final List<@Nullable Tally> byIncident = new ArrayList<>();
 
   Tallies(long measureFromUs, Incidents incidents) {
     whole = new Tally(measureFromUs);
     this.incidents = incidents;
+    parent = null;
+  }
+
+  /** For a part of what {@code parent} covers. */
+  Tallies(Tallies parent) {
+    whole = new Tally(parent.whole.fromUs());
+    incidents = parent.incidents;
+    this.parent = parent;
   }
 
   Tally incident(int index) {
@@ -34,21 +46,42 @@ final class Tallies {
   void count(Metric metric, long nowUs, long amount) {
     whole.count(metric, nowUs, amount);
     current().count(metric, nowUs, amount);
+    if (parent != null) {
+      parent.count(metric, nowUs, amount);
+    }
   }
 
   void metadataSent(long nowUs, Trigger trigger) {
     whole.metadataSent(nowUs, trigger);
     current().metadataSent(nowUs, trigger);
+    if (parent != null) {
+      parent.metadataSent(nowUs, trigger);
+    }
   }
 
   void metadataServed(long nowUs, boolean stale) {
     whole.metadataServed(nowUs, stale);
     current().metadataServed(nowUs, stale);
+    if (parent != null) {
+      parent.metadataServed(nowUs, stale);
+    }
   }
 
   void stalled(int incident, ClientMeter client, Span span, boolean unrecovered) {
     whole.stalled(client, span, unrecovered);
     incident(incident).stalled(client, span, unrecovered);
+    if (parent != null) {
+      parent.stalled(incident, client, span, unrecovered);
+    }
+  }
+
+  /** Call it at the end. Until then, only a fleet holds its errors and its latencies. */
+  void addUp(Map<String, Long> errors) {
+    errors.forEach(whole::addErrors);
+    for (Tallies sum = parent; sum != null; sum = sum.parent) {
+      errors.forEach(sum.whole::addErrors);
+      sum.whole.addLatenciesOf(whole);
+    }
   }
 
   Tally current() {

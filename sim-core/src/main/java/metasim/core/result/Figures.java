@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Map;
 
 /**
- * Every metric of one run, in total or for one fleet.
+ * Every metric of one run, in total or for one fleet or service.
  *
  * @param errors raw counts by {@code source:CODE}, such as {@code produce:NOT_LEADER_OR_FOLLOWER}
  */

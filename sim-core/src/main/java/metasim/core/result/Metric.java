@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A figure that every run reports, in total and for each fleet. */
+/** A figure that every run reports, in total, for each fleet and for each service. */
 public enum Metric {
   BASELINE_QPS(Unit.PER_SECOND, "Mean MetadataRequests/s before the measurement starts"),
   PEAK_QPS(Unit.PER_SECOND, "The most MetadataRequests sent in any sliding second"),

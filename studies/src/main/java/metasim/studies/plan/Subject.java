@@ -44,14 +44,11 @@ public record Subject(ScenarioDocument document, Variant base, String command) {
 
   /** Checks now, and not after all the runs, that the scenario has the figure. */
   public void requireFigure(MetricPath figure) {
-    List<String> fleets = base.scenario().fleets().stream().map(FleetSpec::name).toList();
-    if (figure.fleet() != null && !fleets.contains(figure.fleet())) {
+    List<String> names = figure.scope().namesAmong(base.scenario().fleets());
+    if (!names.contains(figure.name())) {
+      String kind = figure.scope().label();
       throw new InvalidStudyException(
-          "there is no fleet named '"
-              + figure.fleet()
-              + "'. The fleets are: "
-              + String.join(", ", fleets)
-              + ".");
+          "there is no " + kind + " named '" + figure.name() + "'. The " + kind + "s are: " + String.join(", ", names) + ".");
     }
   }
 

@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param changes the effective settings that differ from those of {@code base}
  * @param metrics by {@link Metric#key()}
  * @param fleets the same for each fleet
- * @param errors raw counts by {@code source:CODE}
+ * @param services the same for each service; null in older results: ask {@link #allServices}
+* @param errors raw counts by {@code source:CODE}
  * @param fleetErrors the same for each fleet
- * @param differences from {@code base}, by {@link Metric#key()}; empty for {@code base} itself
+ * @param serviceErrors the same for each service; null when {@code services} is
+* @param differences from {@code base}, by {@link Metric#key()}; empty for {@code base} itself
  * @param story left out when there are many variants
  * @param incidents null when {@code story} is, and in older results: ask {@link #allIncidents}
  */
@@ -29,9 +31,9 @@ public record VariantResult(
     @Nullable String refused,
     List<SettingChange> changes,
     Map<String, Estimate> metrics,
-    Map<String, Map<String, Estimate>> fleets,
+    Map<String, Map<String, Estimate>> fleets, @Nullable Map<String, Map<String, Estimate>> services,
     Map<String, Estimate> errors,
-    Map<String, Map<String, Estimate>> fleetErrors,
+    Map<String, Map<String, Estimate>> fleetErrors, @Nullable Map<String, Map<String, Estimate>> serviceErrors,
     Map<String, Difference> differences,
     @Nullable Diagnosis diagnosis,
     @Nullable DashboardPeak dashboardPeak,
@@ -50,13 +52,16 @@ public record VariantResult(
     if (refused == null) {
       requireMetrics(metrics, name);
       fleets.forEach((fleet, own) -> requireMetrics(own, fleet + " in " + name));
-      requireSeries(timeline, story, name);
+      if (services != null) {
+        services.forEach((service, own) -> requireMetrics(own, service + " in " + name));
+      }
+requireSeries(timeline, story, name);
     }
   }
 
   public static VariantResult refusal(String name, Map<String, String> overrides, String reason) {
     return new VariantResult(
-        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null,
+        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null,
         null, null, null, null);
   }
 
@@ -70,7 +75,12 @@ public record VariantResult(
         .toList();
   }
 
-  public boolean ran() {
+  /** In a result from before there were services, each fleet is its own. */
+  public Map<String, Map<String, Estimate>> allServices() {
+    return services == null ? fleets : services;
+  }
+
+public boolean ran() {
     return refused == null;
   }
 
@@ -93,7 +103,12 @@ public record VariantResult(
         .getOrDefault(metric.key(), Estimate.NOT_RECORDED);
   }
 
-  public Optional<Difference> difference(Metric metric) {
+  public Estimate serviceMetric(String service, Metric metric) {
+    return requireNonNull(allServices().get(service), service)
+        .getOrDefault(metric.key(), Estimate.NOT_RECORDED);
+  }
+
+public Optional<Difference> difference(Metric metric) {
     return Optional.ofNullable(differences.get(metric.key()));
   }
 

@@ -23,7 +23,7 @@ public record RunDigest(
     long seed,
     Detail detail,
     Figures total,
-    Map<String, Figures> fleets,
+    Map<String, Figures> fleets, Map<String, Figures> services,
     Diagnosis diagnosis,
     long binMs,
     Samples slidingQps,
@@ -49,7 +49,7 @@ public record RunDigest(
         run.seed(),
         detail,
         run.total(),
-        run.fleets(),
+        run.fleets(), run.services(),
         OnCallRules.diagnose(scenario, run),
         run.binMs(),
         Samples.of(

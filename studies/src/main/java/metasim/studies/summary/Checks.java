@@ -22,14 +22,22 @@ public final class Checks {
 
   /** Not for the diagnosis, which is no number. */
   public static Estimate figure(VariantResult variant, MetricPath path) {
-    String fleet = path.fleet();
+    String name = path.name();
     Metric metric = path.metric();
     if (metric != null) {
-      return fleet == null ? variant.metric(metric) : variant.metric(fleet, metric);
+      return switch (path.scope()) {
+        case TOTAL -> variant.metric(metric);
+        case FLEET -> variant.metric(name, metric);
+        case SERVICE -> variant.serviceMetric(name, metric);
+      };
     }
     Map<String, Estimate> errors =
-        fleet == null ? variant.errors() : variant.fleetErrors().get(fleet);
-    return requireNonNull(errors, fleet).getOrDefault(path.errorCode(), NEVER_SEEN);
+        switch (path.scope()) {
+          case TOTAL -> variant.errors();
+          case FLEET -> variant.fleetErrors().get(name);
+          case SERVICE -> Objects.requireNonNullElse(variant.serviceErrors(), variant.fleetErrors()).get(name);
+        };
+    return requireNonNull(errors, name).getOrDefault(path.errorCode(), NEVER_SEEN);
   }
 
   public static ExpectationOutcome outcome(VariantResult variant, Expectation expectation) {

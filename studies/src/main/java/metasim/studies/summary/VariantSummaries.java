@@ -79,14 +79,7 @@ public final class VariantSummaries {
     Scenario scenario = variant.scenario();
     List<Figures> totals = runs.stream().map(RunDigest::total).toList();
     Map<String, Estimate> metrics = metrics(totals, ALL);
-    Map<String, Map<String, Estimate>> fleets = new LinkedHashMap<>();
-    Map<String, Map<String, Estimate>> fleetErrors = new LinkedHashMap<>();
-    for (String fleet : runs.get(0).fleets().keySet()) {
-      List<Figures> figures =
-          runs.stream().map(run -> requireNonNull(run.fleets().get(fleet))).toList();
-      fleets.put(fleet, metrics(figures, ALL));
-      fleetErrors.put(fleet, errors(figures));
-    }
+    
     RunDigest typical = Stories.representative(runs);
     boolean full = typical.detail() == RunDigest.Detail.FULL;
     return new VariantResult(
@@ -95,9 +88,11 @@ public final class VariantSummaries {
         null,
         changes,
         metrics,
-        fleets,
+        byName(runs, RunDigest::fleets, figures -> metrics(figures, ALL)),
+        byName(runs, RunDigest::services, figures -> metrics(figures, ALL)),
         errors(totals),
-        fleetErrors,
+        byName(runs, RunDigest::fleets, VariantSummaries::errors),
+        byName(runs, RunDigest::services, VariantSummaries::errors),
         differences(baseMetrics, metrics),
         OnCallRules.consensus(
             runs.stream().map(RunDigest::diagnosis).toList(), typical.diagnosis()),
@@ -113,7 +108,21 @@ public final class VariantSummaries {
             : null);
   }
 
-  /** A seed whose run ended before the incident began has no say. */
+  /** Summarises each fleet, or each service, over the runs. */
+  private static Map<String, Map<String, Estimate>> byName(
+      List<RunDigest> runs,
+      Function<RunDigest, Map<String, Figures>> parts,
+      Function<List<Figures>, Map<String, Estimate>> summary) {
+    Map<String, Map<String, Estimate>> summaries = new LinkedHashMap<>();
+    for (String name : parts.apply(runs.get(0)).keySet()) {
+      summaries.put(
+          name,
+          summary.apply(runs.stream().map(run -> requireNonNull(parts.apply(run).get(name))).toList()));
+    }
+    return summaries;
+  }
+
+/** A seed whose run ended before the incident began has no say. */
   private static IncidentResult overSeeds(Incident typical, List<RunDigest> runs) {
     List<Incident> seeds =
         runs.stream()

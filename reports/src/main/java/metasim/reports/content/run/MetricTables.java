@@ -194,7 +194,7 @@ public final class MetricTables {
     return variant.metric(Metric.PEAK_QPS).values().size() > 1;
   }
 
-  private static List<String> fleetColumns(VariantResult variant) {
+  static List<String> fleetColumns(VariantResult variant) {
     int fleets = variant.fleets().size();
     return fleets > 1 && fleets <= FLEET_COLUMNS_MAX
         ? List.copyOf(variant.fleets().keySet())

@@ -1,0 +1,78 @@
+package metasim.reports;
+
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import metasim.core.result.Metric;
+
+class ServicesReportTest {
+  private static final String ODD = "=<b>sms</b>";
+  private static final StudyResult ESTATE = simulate();
+
+  /** Fourteen services stall, one loses records, and two never touch the broker that crashes. */
+  private static StudyResult simulate() {
+    StringBuilder yaml =
+        new StringBuilder(
+            """
+            duration: 16s
+            cluster: {brokers: 3}
+            topics: [{name: hit, assignment: [[2, 1, 3]]}, {name: safe, assignment: [[1, 3]]}]
+            events: [{at: 1s, crash: 2}]
+            fleets:
+              - {name: calm-1, topics: safe}
+              - {name: calm-2, topics: safe}
+            """);
+    for (int number = 1; number <= 14; number++) {
+      yaml.append("  - {name: app-" + number + ", topics: hit}\n");
+    }
+    yaml.append("  - {name: sms-a, service: '" + ODD + "', topics: hit, client: sarama}\n");
+    yaml.append("  - {name: sms-b, service: '" + ODD + "', topics: safe, count: 2}\n");
+    Subject subject = Subject.of(ScenarioDocument.parse(yaml.toString(), "test.yaml"), "metasim run");
+    try (Runner runner = new Runner(Simulation::run, 1, false, null, Progress.NONE)) {
+      return new Replication(subject, new Seeds(1, 1), List.of(), null, false).run(runner);
+    }
+  }
+
+  @Test
+  void theReportPutsTheWorstFirstAndFoldsTheRest() {
+    Document html = Jsoup.parse(HtmlReport.of(Reports.page(ESTATE), Map.of()));
+    List<String> open = html.select("section:has(#section-services) > .table tbody th, #section-services > .table tbody th").eachText();
+
+    assertThat(open).hasSize(12);
+    assertThat(open.get(0)).startsWith(ODD).endsWith("1 sarama-1.45 producer, 2 java-4.3 producers");
+    assertThat(html.select("details:contains(3 more harmed services) tbody tr")).hasSize(3);
+    assertThat(html.select("details:contains(2 unharmed services) tbody th").eachText()).hasSize(2).allMatch(name -> name.startsWith("calm-"));
+  }
+
+  @Test
+  void theSummaryCountsWhatItLeavesOut() {
+    assertThat(TextSummary.of(ESTATE, false))
+        .contains("Of 17 services, 1 had failed records and 15 had a stall.", ODD, "by-service.csv has the other 5.")
+        .doesNotContain("calm-1");
+  }
+
+  @Test
+  void aServiceHasTheShapeOfAFleetInJsonAndARowInCsv() throws IOException {
+    JsonNode base = new ObjectMapper().readTree(ResultJson.write(ESTATE)).at("/variants/0");
+    double failed = ESTATE.base().metric("sms-a", Metric.FAILED_RECORDS).median();
+
+    assertThat(base.at("/services/app-1")).isNotEmpty().isEqualTo(base.at("/fleets/app-1"));
+    assertThat(base.at("/service_errors/app-1")).isNotEmpty().isEqualTo(base.at("/fleet_errors/app-1"));
+    assertThat(CSVParser.parse(CsvTables.services(ESTATE), CSVFormat.RFC4180.builder().setHeader().get()).getRecords())
+        .hasSize(17)
+        .filteredOn(row -> row.get("service").equals("'" + ODD))
+        .singleElement()
+        .satisfies(row -> assertThat(Double.parseDouble(row.get("failed_records"))).isPositive().isEqualTo(failed));
+  }
+
+  @Test
+  void inAnOlderResultEachFleetIsAService() {
+    StudyResult stored = ResultJson.read(Path.of("src/test/resources/format-1/run.json"));
+
+    assertThat(stored.base().services()).isNull();
+    assertThat(CsvTables.services(stored)).contains("\nbase,checkout,");
+  }
+}
