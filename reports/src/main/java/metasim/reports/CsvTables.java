@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import metasim.core.result.Metric;
 import metasim.core.result.Series;
 import metasim.reports.content.common.Format;
@@ -40,7 +41,8 @@ final class CsvTables {
       CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
   private static final List<String> ESTIMATE = List.of("", "_low", "_high", "_censored");
   private static final List<String> STATISTICS =
-      Stream.concat(ESTIMATE.stream(), Stream.of("_diff", "_diff_low", "_diff_high", "_verdict")).toList();
+      Stream.concat(ESTIMATE.stream(), Stream.of("_diff", "_diff_low", "_diff_high", "_verdict"))
+          .toList();
 
   private CsvTables() {}
 
@@ -119,7 +121,7 @@ final class CsvTables {
     return csv.toString();
   }
 
-private static Map<String, List<Double>> seriesOf(VariantResult variant) {
+  private static Map<String, List<Double>> seriesOf(VariantResult variant) {
     Map<String, List<Double>> columns = new LinkedHashMap<>();
     Timeline timeline = variant.timeline();
     if (timeline == null) {

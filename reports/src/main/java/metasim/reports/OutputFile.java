@@ -25,7 +25,7 @@ record OutputFile(String name, String mark) {
   static final OutputFile SERIES = new OutputFile("series.csv", CsvTables.SERIES_START);
   static final OutputFile COMPARISON = new OutputFile("comparison.csv", CsvTables.COMPARISON_START);
   static final OutputFile SERVICES = new OutputFile("by-service.csv", CsvTables.SERVICES_START);
-static final OutputFile MARKDOWN = new OutputFile("summary.md", Markdown.MARK);
+  static final OutputFile MARKDOWN = new OutputFile("summary.md", Markdown.MARK);
   static final OutputFile JUNIT = new OutputFile("junit.xml", JunitXml.MARK);
 
   private static final int START_BYTES = 512;

@@ -37,7 +37,7 @@ final class Rendering {
     files.put(OutputFile.RESULT, utf8(ResultJson.write(result)));
     files.put(OutputFile.SERIES, utf8(CsvTables.series(result)));
     files.put(OutputFile.SERVICES, utf8(CsvTables.services(result)));
-if (result.kind() != StudyResult.Kind.RUN) {
+    if (result.kind() != StudyResult.Kind.RUN) {
       files.put(OutputFile.COMPARISON, utf8(CsvTables.comparison(result)));
     }
     files.put(OutputFile.MARKDOWN, utf8(Markdown.of(Reports.summary(result))));

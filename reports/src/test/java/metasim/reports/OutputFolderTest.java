@@ -49,7 +49,9 @@ class OutputFolderTest {
 
     assertThat(names())
         .containsExactly(
-            "before.png", "by-service.csv", "comparison.csv",
+            "before.png",
+            "by-service.csv",
+            "comparison.csv",
             "errors.png",
             "result.json",
             "series.csv",

@@ -1,12 +1,29 @@
 package metasim.reports;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import metasim.core.Simulation;
+import metasim.core.result.Metric;
+import metasim.reports.content.Reports;
+import metasim.reports.html.HtmlReport;
+import metasim.scenarios.ScenarioDocument;
+import metasim.studies.Replication;
+import metasim.studies.plan.Seeds;
+import metasim.studies.plan.Subject;
+import metasim.studies.result.StudyResult;
+import metasim.studies.runs.Progress;
+import metasim.studies.runs.Runner;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import metasim.core.result.Metric;
+import org.junit.jupiter.api.Test;
 
 class ServicesReportTest {
   private static final String ODD = "=<b>sms</b>";
@@ -30,7 +47,8 @@ class ServicesReportTest {
     }
     yaml.append("  - {name: sms-a, service: '" + ODD + "', topics: hit, client: sarama}\n");
     yaml.append("  - {name: sms-b, service: '" + ODD + "', topics: safe, count: 2}\n");
-    Subject subject = Subject.of(ScenarioDocument.parse(yaml.toString(), "test.yaml"), "metasim run");
+    Subject subject =
+        Subject.of(ScenarioDocument.parse(yaml.toString(), "test.yaml"), "metasim run");
     try (Runner runner = new Runner(Simulation::run, 1, false, null, Progress.NONE)) {
       return new Replication(subject, new Seeds(1, 1), List.of(), null, false).run(runner);
     }
@@ -39,18 +57,28 @@ class ServicesReportTest {
   @Test
   void theReportPutsTheWorstFirstAndFoldsTheRest() {
     Document html = Jsoup.parse(HtmlReport.of(Reports.page(ESTATE), Map.of()));
-    List<String> open = html.select("section:has(#section-services) > .table tbody th, #section-services > .table tbody th").eachText();
+    List<String> open =
+        html.select(
+                "section:has(#section-services) > .table tbody th, #section-services > .table tbody th")
+            .eachText();
 
     assertThat(open).hasSize(12);
-    assertThat(open.get(0)).startsWith(ODD).endsWith("1 sarama-1.45 producer, 2 java-4.3 producers");
+    assertThat(open.get(0))
+        .startsWith(ODD)
+        .endsWith("1 sarama-1.45 producer, 2 java-4.3 producers");
     assertThat(html.select("details:contains(3 more harmed services) tbody tr")).hasSize(3);
-    assertThat(html.select("details:contains(2 unharmed services) tbody th").eachText()).hasSize(2).allMatch(name -> name.startsWith("calm-"));
+    assertThat(html.select("details:contains(2 unharmed services) tbody th").eachText())
+        .hasSize(2)
+        .allMatch(name -> name.startsWith("calm-"));
   }
 
   @Test
   void theSummaryCountsWhatItLeavesOut() {
     assertThat(TextSummary.of(ESTATE, false))
-        .contains("Of 17 services, 1 had failed records and 15 had a stall.", ODD, "by-service.csv has the other 5.")
+        .contains(
+            "Of 17 services, 1 had failed records and 15 had a stall.",
+            ODD,
+            "by-service.csv has the other 5.")
         .doesNotContain("calm-1");
   }
 
@@ -60,12 +88,21 @@ class ServicesReportTest {
     double failed = ESTATE.base().metric("sms-a", Metric.FAILED_RECORDS).median();
 
     assertThat(base.at("/services/app-1")).isNotEmpty().isEqualTo(base.at("/fleets/app-1"));
-    assertThat(base.at("/service_errors/app-1")).isNotEmpty().isEqualTo(base.at("/fleet_errors/app-1"));
-    assertThat(CSVParser.parse(CsvTables.services(ESTATE), CSVFormat.RFC4180.builder().setHeader().get()).getRecords())
+    assertThat(base.path("service_errors").path(ODD))
+        .isNotEmpty()
+        .isEqualTo(base.at("/fleet_errors/sms-a"));
+    assertThat(
+            CSVParser.parse(
+                    CsvTables.services(ESTATE), CSVFormat.RFC4180.builder().setHeader().get())
+                .getRecords())
         .hasSize(17)
         .filteredOn(row -> row.get("service").equals("'" + ODD))
         .singleElement()
-        .satisfies(row -> assertThat(Double.parseDouble(row.get("failed_records"))).isPositive().isEqualTo(failed));
+        .satisfies(
+            row ->
+                assertThat(Double.parseDouble(row.get("failed_records")))
+                    .isPositive()
+                    .isEqualTo(failed));
   }
 
   @Test

@@ -2,6 +2,8 @@ package metasim.scenarios;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -9,14 +11,16 @@ import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.result.Metric;
+import metasim.core.scenario.FleetSpec;
 import metasim.scenarios.tree.Origin;
 import metasim.scenarios.values.BadValue;
 import metasim.scenarios.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names one figure of a result: {@code peak_qps}, {@code fleets.checkout.recovery_s}, {@code services.shop.failed_records}, {@code
- * errors.produce:NOT_LEADER_OR_FOLLOWER} or {@code diagnosis}.
+ * Names one figure of a result: {@code peak_qps}, {@code fleets.checkout.recovery_s}, {@code
+ * services.shop.failed_records}, {@code errors.produce:NOT_LEADER_OR_FOLLOWER} or {@code
+ * diagnosis}.
  *
  * @param name of the fleet or service; empty for the total
  * @param metric null for an error count and for the diagnosis
@@ -44,11 +48,14 @@ public record MetricPath(
     public List<String> namesAmong(List<FleetSpec> fleets) {
       return this == TOTAL
           ? List.of("")
-          : fleets.stream().map(this == FLEET ? FleetSpec::name : FleetSpec::service).distinct().toList();
+          : fleets.stream()
+              .map(this == FLEET ? FleetSpec::name : FleetSpec::service)
+              .distinct()
+              .toList();
     }
   }
 
-/** Throws {@link InvalidScenarioException}. */
+  /** Throws {@link InvalidScenarioException}. */
   public static MetricPath parse(String text) {
     try {
       return read(text);
@@ -66,9 +73,13 @@ public record MetricPath(
     Matcher parts = PATH.matcher(path);
     if (!parts.matches()) {
       throw new BadValue(
-          "'" + path + "' is not a metric", "write it as peak_qps, fleets.NAME.peak_qps or services.NAME.peak_qps");
+          "'" + path + "' is not a metric",
+          "write it as peak_qps, fleets.NAME.peak_qps or services.NAME.peak_qps");
     }
-    Scope scope = parts.group(1) == null ? Scope.TOTAL : Scope.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
+    Scope scope =
+        parts.group(1) == null
+            ? Scope.TOTAL
+            : Scope.valueOf(parts.group(1).toUpperCase(Locale.ROOT));
     String name = Objects.toString(parts.group(2), "");
     String code = parts.group(3);
     if (code != null) {

@@ -226,7 +226,7 @@ final class Overlay {
   private static Node.Mapping setIn(Node.Mapping mapping, String path, Node value) {
     String key = head(path);
     String rest = after(key, path);
-    if (rest.isEmpty() || !List.of(CONFIG, "racks", "rates",  "create-topic").contains(key)) {
+    if (rest.isEmpty() || !List.of(CONFIG, "racks", "rates", "create-topic").contains(key)) {
       return mapping.with(path, value);
     }
     Node.Mapping child = mapping.child(key);

@@ -40,7 +40,7 @@ class CheckupTest {
             "reconnect.backoff.max.ms +400 +derived: reconnect.backoff.ms is set without it\n")
         .containsPattern("acks +1 +override\n")
         .containsPattern("retry.backoff.ms +100 +default of java-4.3\n")
-        .contains("my is valid, with 1 warning: 3 brokers, 1 topic with 6 partitions, 10 clients");
+        .contains("my is valid, with 2 warnings: 3 brokers, 1 topic with 6 partitions, 10 clients");
   }
 
   @Test

@@ -99,7 +99,7 @@ class EventsTest {
   void aFleetMayUseATopicThatAnEventCreates() {
     ResolvedScenario resolved =
         resolve(
-            SMALL + "events: [{at: 1s, create-topic: {name: order-log, count: 2}}]",
+            SMALL + "events: [{at: 1s, create-topic: {name: order-log, count: 2, replicas: 3}}]",
             "fleets.checkout.topics=order-*");
 
     assertThat(resolved.warnings()).isEmpty();

@@ -102,7 +102,7 @@ class MistakesTest {
         "events=[{at: 1s, scale: nobody, to: 1}] | there is no fleet 'nobody'",
         "expect=[fleets.x.peak_qps < 1] | there is no fleet 'x'",
         "expect=[services.chekout.peak_qps < 1] | there is no service 'chekout'; did you mean checkout?",
-"expect=[diagnosis < calm] | = or !=",
+        "expect=[diagnosis < calm] | = or !=",
         "expect=['errors.prodce:X = 0'] | did you mean produce?",
         "expect=['errors.produce:NOT_LEADER_OR_FOLOWER = 0'] | mean NOT_LEADER_OR_FOLLOWER?",
         "expect=['errors.fetch:network_exception = 0'] | did you mean NETWORK_EXCEPTION?",
@@ -164,7 +164,7 @@ class MistakesTest {
         "zookeeper.session.timeout.ms=6000 | only for ZooKeeper mode",
         "num.metadata.cache=5 | no Kafka release has such a setting",
         "topics.orders.config.num.io.threads=1 | a setting of brokers",
-        "min.insync.replicas=4 | above the number of replicas",
+        "min.insync.replicas=4 | no more replicas than min.insync.replicas",
         "fleets.checkout.topics=ordres | did you mean orders?",
         "fleets.checkout.connections=2 | has no effect on a java-4.3 producer",
         "fleets.checkout.start-jitter=2s | has no effect without start"
@@ -181,7 +181,9 @@ class MistakesTest {
     "fleets.checkout.client=sarama, model.what-if.metadata-version=true, no effect on the fleet"
   })
   void whatAnotherValueUndoesGetsAWarning(String first, String second, String words) {
-    assertThat(warnings(SMALL, first, second)).singleElement().asString().contains(words);
+    assertThat(warnings(SMALL, first, second))
+        .filteredOn(warning -> warning.contains(words))
+        .hasSize(1);
   }
 
   @Test

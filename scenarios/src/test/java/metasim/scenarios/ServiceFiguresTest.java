@@ -1,6 +1,14 @@
 package metasim.scenarios;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import metasim.core.RunOptions;
+import metasim.core.Simulation;
+import metasim.core.result.Figures;
 import metasim.core.result.Metric;
+import metasim.core.result.RunResult;
+import org.junit.jupiter.api.Test;
 
 /** A service's figures are measured over its clients, and not pieced together from its fleets. */
 class ServiceFiguresTest {
@@ -14,6 +22,7 @@ class ServiceFiguresTest {
         - {name: batch, count: 3, rate: 5, client: sarama}
         - {name: reader, role: consumer, count: 2}
         - {name: mailer, role: consumer, count: 2, client: librdkafka}
+        - {name: late, count: 9, rate: 1, start: 30s}
       events: [{at: 5s, crash: 2}, {at: 20s, restart-fleet: reader}]
       """;
 
@@ -34,17 +43,18 @@ class ServiceFiguresTest {
 
   @Test
   void countsAddUpButPeaksAndStallsDoNot() {
-    RunResult run = run("fleets.web.service=shop", "fleets.reader.service=shop");
+    RunResult run = run("fleets.web.service=shop", "fleets.late.service=shop");
     Figures shop = run.services().get("shop");
     Figures web = run.fleets().get("web");
-    Figures reader = run.fleets().get("reader");
+    Figures late = run.fleets().get("late");
 
-    assertThat(run.services()).containsOnlyKeys("shop", "batch", "mailer");
-    assertThat(shop.get(Metric.RECORDS)).isEqualTo(web.get(Metric.RECORDS) + reader.get(Metric.RECORDS));
+    assertThat(run.services()).containsOnlyKeys("shop", "batch", "reader", "mailer");
+    assertThat(shop.get(Metric.RECORDS))
+        .isEqualTo(web.get(Metric.RECORDS) + late.get(Metric.RECORDS));
     assertThat(shop.get(Metric.LONGEST_STALL_S))
-        .isEqualTo(Math.max(web.get(Metric.LONGEST_STALL_S), reader.get(Metric.LONGEST_STALL_S)));
+        .isEqualTo(Math.max(web.get(Metric.LONGEST_STALL_S), late.get(Metric.LONGEST_STALL_S)));
     assertThat(shop.get(Metric.PEAK_QPS))
-        .isGreaterThan(web.get(Metric.PEAK_QPS))
-        .isLessThan(web.get(Metric.PEAK_QPS) + reader.get(Metric.PEAK_QPS));
+        .isGreaterThanOrEqualTo(Math.max(web.get(Metric.PEAK_QPS), late.get(Metric.PEAK_QPS)))
+        .isLessThan(web.get(Metric.PEAK_QPS) + late.get(Metric.PEAK_QPS));
   }
 }

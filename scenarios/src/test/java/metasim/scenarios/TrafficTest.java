@@ -1,21 +1,22 @@
 package metasim.scenarios;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-import metasim.core.RunOptions;
-import metasim.core.scenario.Scenario;
-import org.junit.jupiter.params.ParameterizedTest;
-import metasim.core.client.Workload;
-import metasim.core.scenario.FleetSpec;
-import metasim.core.metadata.Topics;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import metasim.core.Simulation;
-import org.junit.jupiter.params.provider.CsvSource;
-import metasim.core.kernel.RandomStream;
 import static metasim.scenarios.Samples.errors;
 import static metasim.scenarios.Samples.warnings;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import metasim.core.RunOptions;
+import metasim.core.Simulation;
+import metasim.core.client.Workload;
+import metasim.core.kernel.RandomStream;
+import metasim.core.metadata.Topics;
 import metasim.core.result.Metric;
+import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.Scenario;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The keys {@code rates} and {@code weights}, from the file to the records that are sent. */
 class TrafficTest {
@@ -64,7 +65,8 @@ class TrafficTest {
   @ValueSource(ints = {4, 5, 6, 8})
   void theRecordsFollowThoseSharesEvenAfterPartitionsAreAdded(int partitions) {
     FleetSpec fleet = fleet();
-    Workload workload = new Workload(fleet, new Topics().named(fleet.topics()), new RandomStream(1));
+    Workload workload =
+        new Workload(fleet, new Topics().named(fleet.topics()), new RandomStream(1));
     int draws = 100_000;
     double[][] counts = new double[2][partitions];
     for (int draw = 0; draw < draws; draw++, workload.advance()) {
@@ -89,7 +91,6 @@ class TrafficTest {
     assertThat(fleet("fleets.checkout.service=").service()).isEqualTo("checkout");
   }
 
-  
   @ParameterizedTest
   @ValueSource(strings = {"java", "librdkafka", "sarama", "per-connection"})
   void withEveryLibraryABrokersPauseHitsOnlyThoseWhoHaveKeysThere(String client) {
@@ -143,9 +144,11 @@ class TrafficTest {
 
   @Test
   void aTopicThatIsCreatedAgainKeepsItsKeys() {
-    String again = "events=[{at: 1s, delete-topic: orders}, {at: 2s, create-topic: {name: orders, %s}}]";
+    String again =
+        "events=[{at: 1s, delete-topic: orders}, {at: 2s, create-topic: {name: orders, %s}}]";
 
-    assertThat(fleet(again.formatted("partitions: 4")).keyWeights()).isEqualTo(fleet().keyWeights());
+    assertThat(fleet(again.formatted("partitions: 4")).keyWeights())
+        .isEqualTo(fleet().keyWeights());
     assertThat(errors(SHOP, again.formatted("partitions: 2, weights: [1, 2]")))
         .singleElement()
         .asString()
@@ -153,10 +156,16 @@ class TrafficTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"fleets.checkout.keyed=false", "fleets.checkout.rates.orders=0"})
+  @ValueSource(
+      strings = {
+        "fleets.checkout.keyed=false",
+        "partitioner.ignore.keys=true",
+        "fleets.checkout.rates.orders=0"
+      })
   void weightsThatNoKeyedProducerUsesGetAWarning(String override) {
-    assertThat(warnings(SHOP)).isEmpty();
+    assertThat(warnings(SHOP)).noneMatch(warning -> warning.contains("weights"));
     assertThat(warnings(SHOP, override))
+        .filteredOn(warning -> warning.contains("weights"))
         .singleElement()
         .asString()
         .startsWith("my.yaml:4: topics.orders.weights: has no effect")

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import metasim.core.kernel.Delay;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.Weights;
 import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Config;
@@ -21,7 +22,7 @@ public final class TestFleet {
   private String name = "app";
   private String service;
   private Map<String, Weights> keyWeights = Map.of();
-private String topic = TestScenario.TOPIC;
+  private String topic = TestScenario.TOPIC;
   private int count = 1;
   private double rate = 50;
   private boolean keyed = true;
@@ -62,7 +63,7 @@ private String topic = TestScenario.TOPIC;
     return this;
   }
 
-public TestFleet count(int clients) {
+  public TestFleet count(int clients) {
     count = clients;
     return this;
   }
@@ -130,13 +131,16 @@ public TestFleet count(int clients) {
   public FleetSpec build() {
     int connections = profile.library().has(ClientLibrary.Feature.POOLED) ? 3 : 1;
     return new FleetSpec(
-        name, service == null ? name : service,
+        name,
+        service == null ? name : service,
         profile,
         count,
         List.of(topic),
         1,
         pattern,
-        rate, Weights.EVEN, keyWeights,
+        rate,
+        Weights.EVEN,
+        keyWeights,
         arrivals,
         100,
         keyed,

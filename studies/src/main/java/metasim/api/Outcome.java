@@ -2,6 +2,7 @@ package metasim.api;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import metasim.scenarios.MetricPath;
 import metasim.studies.result.Estimate;
@@ -10,8 +11,8 @@ import metasim.studies.summary.Checks;
 
 /**
  * What an {@link Experiment} found. A figure is named as in {@code expect} lines: {@code peak_qps},
- * {@code fleets.checkout.failed_records}, {@code services.shop.longest_stall_s} or {@code errors.produce:NOT_LEADER_OR_FOLLOWER}. An
- * unknown name gives a {@link MetasimException}.
+ * {@code fleets.checkout.failed_records}, {@code services.shop.longest_stall_s} or {@code
+ * errors.produce:NOT_LEADER_OR_FOLLOWER}. An unknown name gives a {@link MetasimException}.
  */
 public final class Outcome {
   private final StudyResult result;
@@ -64,9 +65,14 @@ public final class Outcome {
     MetricPath path = MetasimException.translating(() -> MetricPath.parse(figure));
     boolean ofService = path.scope() == MetricPath.Scope.SERVICE;
     Set<String> names = (ofService ? result.base().allServices() : result.base().fleets()).keySet();
-    if (path.isDiagnosis() || (path.scope() != MetricPath.Scope.TOTAL && !names.contains(path.name()))) {
+    if (path.isDiagnosis()
+        || (path.scope() != MetricPath.Scope.TOTAL && !names.contains(path.name()))) {
       throw new MetasimException(
-          figure + " is no figure of this scenario, whose " + (ofService ? "services" : "fleets") + " are " + names);
+          figure
+              + " is no figure of this scenario, whose "
+              + (ofService ? "services" : "fleets")
+              + " are "
+              + names);
     }
     return Checks.figure(result.base(), path);
   }

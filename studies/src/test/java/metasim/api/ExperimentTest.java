@@ -67,14 +67,16 @@ class ExperimentTest {
 
     assertThat(outcome.passed()).isFalse();
     assertThat(outcome.median("services.shop.records")).isEqualTo(outcome.median("records"));
-    assertThat(outcome.values("services.shop" + timeouts)).isEqualTo(outcome.values("fleets.producers" + timeouts));
-    assertThatThrownBy(() -> outcome.median("services.producers.records")).hasMessageEndingWith("services are [shop]");
+    assertThat(outcome.values("services.shop" + timeouts))
+        .isEqualTo(outcome.values("fleets.producers" + timeouts));
+    assertThatThrownBy(() -> outcome.median("services.producers.records"))
+        .hasMessageEndingWith("services are [shop]");
     assertThatThrownBy(() -> shop.expect("services.shp.records > 0").run())
         .hasMessageContaining("there is no service named 'shp'. The services are: shop.");
   }
 
   @Test
-void takesAProducersWholeConfigMap() {
+  void takesAProducersWholeConfigMap() {
     Map<String, Object> config =
         Map.of(
             "bootstrap.servers",

@@ -41,7 +41,8 @@ class ReplicationTest {
         return new RunResult(
             seed,
             run.total(),
-            run.fleets(), run.services(),
+            run.fleets(),
+            run.services(),
             run.binMs(),
             brokers,
             List.of(),

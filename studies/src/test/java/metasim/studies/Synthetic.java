@@ -81,7 +81,8 @@ public final class Synthetic {
     return new RunResult(
         seed,
         figures,
-        Map.of("checkout", figures), Map.of("checkout", figures),
+        Map.of("checkout", figures),
+        Map.of("checkout", figures),
         1_000,
         series,
         List.of(),

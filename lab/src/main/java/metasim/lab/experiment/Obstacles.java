@@ -93,7 +93,7 @@ final class Obstacles {
         fleet.topicsPerClient() >= fleet.topics().size(),
         name + " must use all its topics in every client");
     require(fleet.isSpreadEvenly(), name + " must write evenly, without rates or weights");
-require(fleet.arrivals() == FleetSpec.Arrivals.POISSON, name + " must have Poisson arrivals");
+    require(fleet.arrivals() == FleetSpec.Arrivals.POISSON, name + " must have Poisson arrivals");
     require(fleet.recordsPerProducer() == 0, name + " must keep its producers open");
     require(
         fleet.profile().role() == Role.CONSUMER || fleet.rate() > 0,

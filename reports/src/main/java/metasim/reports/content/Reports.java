@@ -16,6 +16,7 @@ import metasim.reports.content.run.KeyFigures;
 import metasim.reports.content.run.MetricTables;
 import metasim.reports.content.run.RunCharts;
 import metasim.reports.content.run.RunFinding;
+import metasim.reports.content.run.ServiceTables;
 import metasim.reports.content.run.StorySections;
 import metasim.reports.page.Block;
 import metasim.reports.page.Finding;
@@ -63,7 +64,7 @@ public final class Reports {
             new Section("Against real figures", Checks.reality(result)),
             new Section("Notes", Trust.notes(result)),
             new Section("Services", new ServiceTables(result).all()),
-new Section("What took the time", StorySections.breakdown(result)),
+            new Section("What took the time", StorySections.breakdown(result)),
             new Section("Incidents", StorySections.incidents(base)),
             new Section("Load on the cluster", charts.load()),
             new Section("Stale metadata", charts.staleness()),
@@ -93,7 +94,7 @@ new Section("What took the time", StorySections.breakdown(result)),
     sections.add(new Section("Against real figures", Checks.reality(result)));
     sections.add(new Section("Notes", Trust.notes(result)));
     sections.add(new Section("Services in base", new ServiceTables(result).all()));
-sections.add(new Section("What took the time in base", StorySections.breakdown(result)));
+    sections.add(new Section("What took the time in base", StorySections.breakdown(result)));
     sections.add(new Section("Expectations", Checks.expectations(result.expectations())));
     sections.add(new Section("How far to trust this", Trust.of(result)));
     sections.add(new Section("Settings of base", SettingTables.of(result)));

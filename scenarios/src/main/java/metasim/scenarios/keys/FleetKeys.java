@@ -25,7 +25,7 @@ public final class FleetKeys {
           "service",
           Types.NAME,
           "The application that the fleet belongs to. Every metric is reported by service too. By default, the fleet's name.");
-public static final Key<Role> ROLE =
+  public static final Key<Role> ROLE =
       Key.withDefault("role", Types.choice(Role.class), "producer", "What its clients do.");
   public static final Key<ClientProfile> CLIENT =
       Key.optional(
@@ -64,9 +64,10 @@ public static final Key<Role> ROLE =
       Key.optional(
           "rates",
           ValueType.structure(
-              "topic: number", "{'type': 'object', 'additionalProperties': " + RATE.type().schema() + "}"),
+              "topic: number",
+              "{'type': 'object', 'additionalProperties': " + RATE.type().schema() + "}"),
           "Instead of topics and rate, the records/s that each producer writes to each topic.");
-public static final Key<FleetSpec.Arrivals> ARRIVALS =
+  public static final Key<FleetSpec.Arrivals> ARRIVALS =
       Key.withDefault(
           "arrivals",
           Types.choice(FleetSpec.Arrivals.class),
@@ -129,13 +130,17 @@ public static final Key<FleetSpec.Arrivals> ARRIVALS =
   public static final Section SECTION =
       Section.of(
           "fleet",
-          NAME, SERVICE, ROLE,
+          NAME,
+          SERVICE,
+          ROLE,
           CLIENT,
           COUNT,
           TOPICS,
           TOPICS_PER_CLIENT,
           PATTERN,
-          RATE, RATES, ARRIVALS,
+          RATE,
+          RATES,
+          ARRIVALS,
           RECORD_SIZE,
           KEYED,
           RECORDS_PER_PRODUCER,

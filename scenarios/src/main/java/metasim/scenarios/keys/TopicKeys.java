@@ -39,7 +39,7 @@ public final class TopicKeys {
           "weights",
           Types.listOf(Types.amount(Long.MAX_VALUE), "list of numbers"),
           "Each partition's share of keyed records, in any unit. By default, they are even.");
-public static final Key<Node> CONFIG =
+  public static final Key<Node> CONFIG =
       ConfigKeys.config("topic-config", "The topic's own settings, which win over the cluster's.");
   public static final Section SECTION =
       Section.of("topic", NAME, COUNT, PARTITIONS, REPLICAS, ASSIGNMENT, LEADERS, WEIGHTS, CONFIG);

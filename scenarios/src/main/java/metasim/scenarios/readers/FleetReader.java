@@ -1,10 +1,9 @@
 package metasim.scenarios.readers;
 
-import metasim.core.scenario.Weights;
-import java.util.Map;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -13,9 +12,11 @@ import java.util.stream.Collectors;
 import metasim.core.Libraries;
 import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.Weights;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
+import metasim.core.settings.Config;
 import metasim.core.settings.Resolution;
 import metasim.core.settings.Role;
 import metasim.scenarios.keys.FleetKeys;
@@ -56,10 +57,20 @@ final class FleetReader {
     List<String> topics = pattern == null ? topics(rates) : matching(pattern);
     String name = fields.find(FleetKeys.NAME).orElse("");
     boolean keyed = getIf(producer, FleetKeys.KEYED);
+    Config config =
+        configs.read(
+            fields,
+            FleetKeys.CONFIG,
+            profile.catalogue(),
+            profile,
+            explicit -> Resolution.client(profile, explicit));
+    boolean byKey = producer && keyed && !library.delivery().ignoresKeys(config);
     double sum = rates.values().stream().mapToDouble(Double::doubleValue).sum();
     Duration start = fields.find(FleetKeys.START).orElse(null);
     FleetSpec fleet =
-        new FleetSpec(name, fields.find(FleetKeys.SERVICE).orElse(name),
+        new FleetSpec(
+            name,
+            fields.find(FleetKeys.SERVICE).orElse(name),
             profile,
             fields.get(FleetKeys.COUNT),
             topics,
@@ -67,10 +78,11 @@ final class FleetReader {
             pattern,
             rates.isEmpty() ? getIf(!inGroup, FleetKeys.RATE) : sum,
             sum > 0 ? Weights.of(List.copyOf(rates.values())) : Weights.EVEN,
-            weights.of(producer && keyed ? topics : List.of()),
+            weights.of(byKey ? topics : List.of()),
             getIf(!inGroup, FleetKeys.ARRIVALS),
             getIf(producer, FleetKeys.RECORD_SIZE),
-            keyed, connections(pooled),
+            keyed,
+            connections(pooled),
             coordinator(inGroup),
             start,
             start == null
@@ -83,12 +95,7 @@ final class FleetReader {
             getIf(producer && !pooled, FleetKeys.RECORDS_PER_PRODUCER),
             ofGroup(FleetKeys.PROCESS_TIME),
             ofGroup(FleetKeys.COMMIT),
-            configs.read(
-                fields,
-                FleetKeys.CONFIG,
-                profile.catalogue(),
-                profile,
-                explicit -> Resolution.client(profile, explicit)));
+            config);
     FleetChecks.apply(fields, fleet, cluster);
     return fleet;
   }
@@ -105,7 +112,7 @@ final class FleetReader {
     }
   }
 
-private <T> T getIf(boolean applies, Key<T> key) {
+  private <T> T getIf(boolean applies, Key<T> key) {
     return applies ? fields.get(key) : fields.unused(key, onThisClient());
   }
 

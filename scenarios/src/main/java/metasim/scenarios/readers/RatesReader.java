@@ -1,21 +1,21 @@
 package metasim.scenarios.readers;
 
-import metasim.scenarios.values.Spelling;
-import java.util.LinkedHashMap;
-import metasim.scenarios.values.ValueType;
-import metasim.core.settings.Role;
-import java.util.Map;
-import java.util.List;
-import metasim.scenarios.Limits;
-import java.util.Set;
-import metasim.scenarios.keys.FleetKeys;
-import metasim.scenarios.values.Types;
-import metasim.scenarios.values.BadValue;
-import metasim.core.settings.ClientProfile;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import metasim.scenarios.tree.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.Role;
+import metasim.scenarios.Limits;
+import metasim.scenarios.keys.FleetKeys;
 import metasim.scenarios.keys.Key;
+import metasim.scenarios.tree.Node;
+import metasim.scenarios.values.BadValue;
+import metasim.scenarios.values.Spelling;
+import metasim.scenarios.values.Types;
+import metasim.scenarios.values.ValueType;
 
 /** Reads a fleet's {@code rates}. */
 final class RatesReader {
@@ -64,7 +64,9 @@ final class RatesReader {
     }
     if (fields.node(FleetKeys.RATES).entries().isEmpty()) {
       fields.error(
-          FleetKeys.RATES, "must give a number for each topic", "write it as {orders: 40, audit: 0.5}");
+          FleetKeys.RATES,
+          "must give a number for each topic",
+          "write it as {orders: 40, audit: 0.5}");
       return false;
     }
     for (Key<?> other : List.of(FleetKeys.RATE, FleetKeys.TOPICS, FleetKeys.TOPICS_PER_CLIENT)) {

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import metasim.core.initial.OffsetsTopic;
 import metasim.core.model.ClientModel;
 import metasim.core.model.Model;
 import metasim.core.scenario.ClusterSpec;
@@ -65,14 +66,14 @@ public final class ScenarioReader {
     List<String> notes = root.find(ScenarioKeys.NOTES).orElse(List.of());
     Map<String, Overrides> variants = StudyReader.variants(root);
 
-    ClusterSpec cluster =
-        ClusterReader.read(root.child(ScenarioKeys.CLUSTER, ClusterKeys.SECTION), configs);
+    Fields clusterEntry = root.child(ScenarioKeys.CLUSTER, ClusterKeys.SECTION);
+    ClusterSpec cluster = ClusterReader.read(clusterEntry, configs);
     List<Fields> fleetEntries =
         root.children(ScenarioKeys.FLEETS, Limits.FLEETS, FleetKeys.SECTION);
     Topology topology = Topology.of(cluster, fleetNames(fleetEntries));
     WeightsReader weights = new WeightsReader();
-AdminEventReader admin =
-        new AdminEventReader(cluster, topology, new TopicReader(cluster, topology, configs, weights));
+    TopicReader topicReader = new TopicReader(cluster, topology, configs, weights);
+    AdminEventReader admin = new AdminEventReader(cluster, topology, topicReader);
     List<TopicSpec> topics =
         root.children(ScenarioKeys.TOPICS, Limits.TOPICS, TopicKeys.SECTION).stream()
             .flatMap(entry -> admin.declare(entry).stream())
@@ -82,10 +83,11 @@ AdminEventReader admin =
     List<FleetSpec> fleets =
         fleetEntries.stream()
             .map(
-                entry -> new FleetReader(entry, cluster, topology, admin.everKnown()).read(configs, weights)).toList();
-    if (!problems.hasErrors()) {
-      weights.warnOfUnused(fleets);
-    }
+                entry ->
+                    new FleetReader(entry, cluster, topology, admin.everKnown())
+                        .read(configs, weights))
+            .toList();
+
     checkClientLimit(fleets, events);
 
     Timing timing = Timing.read(root, events, fleets);
@@ -108,6 +110,8 @@ AdminEventReader admin =
             fleets,
             events,
             model);
+    weights.warnOfUnused(fleets);
+    warnOfTraps(scenario, clusterEntry, topicReader.all(), fleetEntries);
     return new ResolvedScenario(
         scenario,
         root.json(),
@@ -118,6 +122,19 @@ AdminEventReader admin =
         configs.scopes(),
         problems.warnings(),
         problems.notes());
+  }
+
+  private void warnOfTraps(
+      Scenario scenario, Fields cluster, List<Declared<TopicSpec>> topics, List<Fields> fleets) {
+    Traps traps = new Traps();
+    TopicTraps topicTraps = new TopicTraps(scenario.cluster(), traps);
+    topics.forEach(topic -> topicTraps.check(topic.fields(), topic.spec()));
+    OffsetsTopic.spec(scenario).ifPresent(offsets -> topicTraps.checkOffsets(cluster, offsets));
+    FleetTraps fleetTraps = new FleetTraps(scenario, traps);
+    for (int index = 0; index < fleets.size(); index++) {
+      fleetTraps.check(fleets.get(index), scenario.fleets().get(index));
+    }
+    traps.report(problems);
   }
 
   private List<String> fleetNames(List<Fields> entries) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import metasim.core.scenario.FleetSpec;
 import metasim.scenarios.Expectation;
 import metasim.scenarios.Limits;
 import metasim.scenarios.MetricPath;

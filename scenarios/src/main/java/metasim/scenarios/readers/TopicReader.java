@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import metasim.core.scenario.ClusterSpec;
+import metasim.core.scenario.RackPlacement;
 import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Catalogue;
@@ -27,7 +28,8 @@ final class TopicReader {
   private final ConfigReader configs;
   private final RackPlacement racks;
   private final WeightsReader weights;
-private int topicsSoFar;
+  private final List<Declared<TopicSpec>> read = new ArrayList<>();
+  private int topicsSoFar;
   private int partitionsSoFar;
   private long replicasSoFar;
 
@@ -66,7 +68,7 @@ private int topicsSoFar;
                     : assignment.get(0).size());
     Optional<List<Integer>> leaders = fields.find(TopicKeys.LEADERS);
     weights.read(fields, names, partitions);
-boolean valid =
+    boolean valid =
         assignment.isEmpty()
             ? canDeal(fields, replicas)
             : matches(fields, assignment, partitions, replicas);
@@ -74,14 +76,14 @@ boolean valid =
         || !admit(fields, TopicKeys.PARTITIONS, (long) names.size() * partitions, replicas)) {
       return names.stream().map(name -> new TopicSpec(name, List.of(), List.of(), config)).toList();
     }
-    warnOfMinIsr(fields, config, replicas);
+
     warnOfUncleanElection(fields, config);
     List<TopicSpec> topics = new ArrayList<>();
     int first = partitionsSoFar - names.size() * partitions;
     for (String name : names) {
       List<List<Integer>> placed =
           assignment.isEmpty()
-              ? deal(first + topics.size() * partitions, partitions, replicas)
+              ? racks.deal(first + topics.size() * partitions, partitions, replicas)
               : assignment;
       leaders.ifPresent(chosen -> checkLeaders(fields, chosen, placed));
       topics.add(
@@ -91,7 +93,13 @@ boolean valid =
               leaders.orElseGet(() -> placed.stream().map(ids -> ids.get(0)).toList()),
               config));
     }
+    topics.forEach(topic -> read.add(new Declared<>(fields, topic)));
     return topics;
+  }
+
+  /** Every valid topic read so far. */
+  List<Declared<TopicSpec>> all() {
+    return read;
   }
 
   /** Counts more partitions against the limits; false, with an error, if they do not fit. */
@@ -111,12 +119,6 @@ boolean valid =
     partitionsSoFar += (int) partitions;
     replicasSoFar += partitions * replicas;
     return true;
-  }
-
-  private List<List<Integer>> deal(int firstIndex, int partitions, int replicas) {
-    return cluster.racks().isEmpty()
-        ? TopicSpec.deal(cluster.brokers(), firstIndex, partitions, replicas)
-        : racks.deal(firstIndex, partitions, replicas);
   }
 
   private List<String> names(Fields fields) {
@@ -215,20 +217,6 @@ boolean valid =
           TopicKeys.CONFIG,
           "unclean.leader.election.enable has no effect on a " + profile.description(),
           "KRaft honours it from 3.9");
-    }
-  }
-
-  private void warnOfMinIsr(Fields fields, Config config, int replicas) {
-    long minIsr = config.get(BrokerSettings.MIN_INSYNC_REPLICAS);
-    if (minIsr > replicas) {
-      String effect =
-          cluster.profile().has(ClusterTrait.MIN_ISR_CAPPED_AT_REPLICAS)
-              ? "so it counts as " + replicas
-              : "so every write with acks=all is refused";
-      fields.warn(
-          TopicKeys.REPLICAS,
-          "min.insync.replicas (" + minIsr + ") is above the number of replicas, " + effect,
-          "");
     }
   }
 }

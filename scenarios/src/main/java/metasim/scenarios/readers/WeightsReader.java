@@ -1,15 +1,15 @@
 package metasim.scenarios.readers;
 
-import java.util.HashSet;
-import java.util.Map;
-import metasim.core.scenario.FleetSpec;
-import java.util.List;
-import metasim.core.scenario.Weights;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.Weights;
 import metasim.scenarios.keys.TopicKeys;
 import metasim.scenarios.values.BadValue;
-import java.util.LinkedHashMap;
 
 /**
  * Reads the topics' {@code weights}. They describe the producers' keys, so they go to the fleets,

@@ -79,7 +79,7 @@ public final class Types {
         number.writer());
   }
 
-/** One of an enum's constants, written in lower case and read in any. */
+  /** One of an enum's constants, written in lower case and read in any. */
   public static <E extends Enum<E>> ValueType<E> choice(Class<E> type) {
     Map<String, E> options = new LinkedHashMap<>();
     for (E option : type.getEnumConstants()) {

@@ -1,16 +1,16 @@
 package metasim.core.client;
 
-import metasim.core.metadata.Topic;
-import java.util.stream.DoubleStream;
-import metasim.core.metadata.BrokerInfo;
-import metasim.core.scenario.FleetSpec;
 import java.util.List;
-import metasim.core.metadata.TopicImage;
-import metasim.core.scenario.Weights;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
+import java.util.stream.DoubleStream;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
+import metasim.core.metadata.BrokerInfo;
+import metasim.core.metadata.Topic;
+import metasim.core.metadata.TopicImage;
+import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.Weights;
 
 /** What records that were never simulated mean for the idleness of a producer's connections. */
 public final class Idleness {
@@ -91,6 +91,7 @@ public final class Idleness {
     return shares.build();
   }
 
-  private static double meanUs(ClientContext context, double oneIn, double recordsPerVisit) { return (double) Micros.SECOND * oneIn * recordsPerVisit / context.fleet().rate();
+  private static double meanUs(ClientContext context, double oneIn, double recordsPerVisit) {
+    return (double) Micros.SECOND * oneIn * recordsPerVisit / context.fleet().rate();
   }
 }

@@ -1,11 +1,11 @@
 package metasim.core.client;
 
-import metasim.core.scenario.Weights;
 import java.util.List;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.Topic;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.Weights;
 
 /**
  * The records that one application wants to send, one after another. They depend on the seed and
@@ -21,7 +21,7 @@ public final class Workload {
   private final List<Topic> topics;
   private final Weights topicWeights;
   private final List<Weights> keyWeights;
-private final boolean keyed;
+  private final boolean keyed;
   private final boolean steady;
   private final double gapUs;
   private final double phase;
@@ -40,7 +40,7 @@ private final boolean keyed;
         fleet.keyWeights().isEmpty()
             ? List.of()
             : topics.stream().map(each -> fleet.partitionWeights(each.name())).toList();
-keyed = fleet.keyed();
+    keyed = fleet.keyed();
     steady = fleet.arrivals() == FleetSpec.Arrivals.STEADY;
     gapUs = fleet.rate() > 0 ? Micros.SECOND / fleet.rate() : Double.POSITIVE_INFINITY;
     phase = 1 - seeds.nextDouble();
@@ -59,7 +59,9 @@ keyed = fleet.keyed();
     return topic;
   }
 
-  /** A hash of the record's key, uniform unless its topic has weights, or {@link Producer#NO_KEY}. */
+  /**
+   * A hash of the record's key, uniform unless its topic has weights, or {@link Producer#NO_KEY}.
+   */
   public int key() {
     return key;
   }

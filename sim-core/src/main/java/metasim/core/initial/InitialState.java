@@ -56,8 +56,7 @@ public record InitialState(ClusterImage image, Map<String, Group> groups) {
     }
     Map<String, Integer> offsetsPartitions = OffsetsTopic.partitionsByGroup(scenario);
     List<TopicImage> images =
-        Stream.concat(
-                scenario.topics().stream(), OffsetsTopic.spec(scenario, offsetsPartitions).stream())
+        Stream.concat(scenario.topics().stream(), OffsetsTopic.spec(scenario).stream())
             .map(spec -> imageOf(topics.named(spec.name()), spec))
             .toList();
     ClusterImage image = ClusterImage.EMPTY.next(0, new BrokerList(brokers), images, List.of());

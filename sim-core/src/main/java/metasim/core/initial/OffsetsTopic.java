@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.RackPlacement;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.BrokerSettings;
@@ -24,7 +25,8 @@ public final class OffsetsTopic {
   /**
    * The topic as it is at the start; empty if no fleet is a group, or the scenario has the topic.
    */
-  static Optional<TopicSpec> spec(Scenario scenario, Map<String, Integer> partitionsByGroup) {
+  public static Optional<TopicSpec> spec(Scenario scenario) {
+    Map<String, Integer> partitionsByGroup = partitionsByGroup(scenario);
     if (partitionsByGroup.isEmpty() || declared(scenario).isPresent()) {
       return Optional.empty();
     }
@@ -33,19 +35,17 @@ public final class OffsetsTopic {
     int replicas =
         Math.min(brokers.size(), config.intValue(BrokerSettings.OFFSETS_TOPIC_REPLICATION_FACTOR));
     int partitions = config.intValue(BrokerSettings.OFFSETS_TOPIC_NUM_PARTITIONS);
-    List<List<Integer>> assignment =
-        new ArrayList<>(TopicSpec.deal(brokers, 0, partitions, replicas));
+    RackPlacement placement = new RackPlacement(scenario.cluster());
+    List<List<Integer>> assignment = new ArrayList<>(placement.deal(0, partitions, replicas));
 
     for (FleetSpec group : groups(scenario)) {
       int partition = requireNonNull(partitionsByGroup.get(group.name()));
       Integer coordinator = group.coordinator();
       if (coordinator != null) {
-        // Rotate the partition's usual replicas until the wanted broker comes first.
 
-        int index = partition - partition % brokers.size() + brokers.indexOf(coordinator);
         assignment.addAll(
             Collections.nCopies(Math.max(0, partition + 1 - assignment.size()), List.of()));
-        assignment.set(partition, TopicSpec.deal(brokers, index, 1, replicas).get(0));
+        assignment.set(partition, placement.ledBy(coordinator, partition, replicas));
       }
     }
     List<Integer> leaders = assignment.stream().map(each -> each.get(0)).toList();

@@ -2,6 +2,7 @@ package metasim.core.metrics;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
@@ -9,7 +10,10 @@ import metasim.core.result.Metric;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.FleetSpec;
 
-/** The figures and series of one fleet. All that it counts goes into its service's and the totals too. */
+/**
+ * The figures and series of one fleet. All that it counts goes into its service's and the totals
+ * too.
+ */
 public final class FleetMeter {
   final Ledger ledger;
   final Tallies tallies;
@@ -94,7 +98,6 @@ public final class FleetMeter {
 
   void count(Metric metric, long nowUs, long amount) {
     tallies.count(metric, nowUs, amount);
-    
   }
 
   void metadataSent(long nowUs, Trigger trigger) {
@@ -138,14 +141,14 @@ public final class FleetMeter {
   /** Adds up the errors, the latencies and the stalls. */
   void finish() {
     latencies.flush();
-    tallies.addUp(errors.stream().collect(Collectors.toMap(count -> count.label, count -> count.measured)));
+    tallies.addUp(
+        errors.stream().collect(Collectors.toMap(count -> count.label, count -> count.measured)));
     for (ClientMeter client : clients) {
       for (Span span : client.finish()) {
         int incident = ledger.incidents.of(span.waits());
         boolean unrecovered = client.isUnrecovered() && span.toUs() == ledger.endUs;
         stalledClients.addOver(span.fromUs(), span.toUs(), 1);
         tallies.stalled(incident, client, span, unrecovered);
-        
       }
     }
   }

@@ -52,14 +52,12 @@ final class Ledger {
   }
 
   /** Feeds the series only. The total gets its count from a fleet's {@link Tallies}. */
-void metadataSent(long nowUs, Trigger trigger) {
+  void metadataSent(long nowUs, Trigger trigger) {
     requests.add(nowUs, 1);
     requireNonNull(requestsByTrigger.get(trigger)).add(nowUs, 1);
-    
   }
 
   void metadataServed(long nowUs, boolean stale) {
     staleAnswers.add(nowUs, stale ? 1 : 0);
-    
   }
 }

@@ -25,6 +25,7 @@ import metasim.core.result.Incident;
 import metasim.core.result.Metric;
 import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
+import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class RunMeter implements ClusterProbe {
   private final Truth truth = new Truth();
   private final List<FleetMeter> fleets;
   private final Map<String, Tallies> services = new LinkedHashMap<>();
-private final List<BrokerMeter> brokers;
+  private final List<BrokerMeter> brokers;
   private final Milestones milestones = new Milestones();
   private long committedRecords;
   private long lastQueuedUs = Micros.LONG_AGO;
@@ -47,7 +48,10 @@ private final List<BrokerMeter> brokers;
     this.scenario = scenario;
     ledger = new Ledger(scenario, clock, events);
     trace = new Trace(tracedClient);
-    fleets = scenario.fleets().stream().map(fleet -> new FleetMeter(fleet, talliesOf(fleet), ledger, trace)).toList();
+    fleets =
+        scenario.fleets().stream()
+            .map(fleet -> new FleetMeter(fleet, talliesOf(fleet), ledger, trace))
+            .toList();
     brokers =
         scenario.cluster().brokers().stream()
             .map(id -> new BrokerMeter(ledger.timeline, new Target.Broker(id).label()))
@@ -60,11 +64,12 @@ private final List<BrokerMeter> brokers;
   /** A service of one fleet shares that fleet's tallies, and so costs nothing. */
   private Tallies talliesOf(FleetSpec fleet) {
     Tallies service = services.computeIfAbsent(fleet.service(), name -> new Tallies(ledger.total));
-    long members = scenario.fleets().stream().filter(other -> other.service().equals(fleet.service())).count();
+    long members =
+        scenario.fleets().stream().filter(other -> other.service().equals(fleet.service())).count();
     return members == 1 ? service : new Tallies(service);
   }
 
-public FleetMeter fleet(int index) {
+  public FleetMeter fleet(int index) {
     return fleets.get(index);
   }
 
@@ -149,7 +154,7 @@ public FleetMeter fleet(int index) {
     fleets.forEach(fleet -> byFleet.put(fleet.name(), figures(fleet.tallies.whole, fleet)));
     Map<String, Figures> byService = new LinkedHashMap<>();
     services.forEach((name, tallies) -> byService.put(name, serviceFigures(name, tallies)));
-List<Milestone> steps = new ArrayList<>(milestones.all());
+    List<Milestone> steps = new ArrayList<>(milestones.all());
     List<Incident> incidents = new ArrayList<>();
     for (int index = 0; index <= ledger.incidents.latest(); index++) {
       if (index > 0 || ledger.total.incident(0).hasHarm()) {
@@ -160,7 +165,9 @@ List<Milestone> steps = new ArrayList<>(milestones.all());
     return new RunResult(
         seed,
         figures(ledger.total.whole),
-        byFleet, byService, ledger.timeline.binUs() / Micros.MILLISECOND,
+        byFleet,
+        byService,
+        ledger.timeline.binUs() / Micros.MILLISECOND,
         ledger.timeline.series(),
         steps,
         incidents,
@@ -220,7 +227,7 @@ List<Milestone> steps = new ArrayList<>(milestones.all());
     return tallies.whole.figures(baselineQps(tallies), clients);
   }
 
-private double baselineQps(Tallies tallies) {
+  private double baselineQps(Tallies tallies) {
     return tallies.whole.baselineQps(scenario.isDisturbed(), ledger.endUs);
   }
 

@@ -2,6 +2,7 @@ package metasim.core.metrics;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import metasim.core.event.Trigger;
 import metasim.core.incident.Incidents;
 import metasim.core.result.Metric;
@@ -15,7 +16,7 @@ final class Tallies {
   final Tally whole;
 
   private final @Nullable Tallies parent;
-private final Incidents incidents;
+  private final Incidents incidents;
   private final List<@Nullable Tally> byIncident = new ArrayList<>();
 
   Tallies(long measureFromUs, Incidents incidents) {

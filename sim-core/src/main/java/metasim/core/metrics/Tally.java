@@ -12,8 +12,8 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The metrics of one fleet, of one service or of all, for the run or for one incident. It ignores what came before
- * its start.
+ * The metrics of one fleet, of one service or of all, for the run or for one incident. It ignores
+ * what came before its start.
  */
 final class Tally {
   /** A stall, and whose it was. */

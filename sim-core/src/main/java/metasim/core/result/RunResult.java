@@ -8,7 +8,7 @@ import java.util.Map;
  *
  * @param fleets by name, in the scenario's order
  * @param services the same for each service, measured over all its fleets together
-* @param binMs the width of a series' bins, which depends only on the scenario's duration
+ * @param binMs the width of a series' bins, which depends only on the scenario's duration
  * @param series of the kinds with many labels, those that stayed at 0 are left out
  * @param milestones in time order
  * @param worstClient the client that was stalled longest or, failing that, refreshed most
@@ -17,7 +17,8 @@ import java.util.Map;
 public record RunResult(
     long seed,
     Figures total,
-    Map<String, Figures> fleets, Map<String, Figures> services,
+    Map<String, Figures> fleets,
+    Map<String, Figures> services,
     long binMs,
     List<Series> series,
     List<Milestone> milestones,

@@ -1,8 +1,8 @@
 package metasim.core.scenario;
 
-import java.util.Map;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import metasim.core.kernel.Delay;
 import metasim.core.settings.ClientProfile;
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * Clients that are all alike. A fleet of consumers is one group, named after the fleet.
  *
  * @param service the application that it belongs to, under which its figures are reported too
-* @param topics what its clients write or read, with any pattern's matches filled in; a topic need
+ * @param topics what its clients write or read, with any pattern's matches filled in; a topic need
  *     not exist
  * @param topicsPerClient how many of them each client uses, dealt round-robin
  * @param pattern a regular expression that consumers subscribe to, asking for all topics
  * @param rate records/s for each client; for {@code per-connection} consumers, fetches/s
  * @param topicWeights how that rate is divided among {@code topics}
  * @param keyWeights by topic, how its keys are divided among the partitions, where not evenly
-* @param connections of each {@code per-connection} client; else 1
+ * @param connections of each {@code per-connection} client; else 1
  * @param coordinator the broker that coordinates the group; if null, the group's name decides
  * @param start when the clients start cold; if null, they are running and warm at 0
  * @param startJitter the cold starts spread evenly at random over this long
@@ -83,7 +83,6 @@ public record FleetSpec(
         .mapToObj(position -> topics.get((int) (position % topics.size())))
         .toList();
   }
-
 
   /**
    * The share of the fleet's records that go to the topic at this position in {@link #topics}. With

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules check the settings against each other, and derive some from others
  * @param securityProtocol reads the settings as a value of Kafka's {@code security.protocol}
  * @param acks its value is that of a Produce request: 0, 1 or -1
+ * @param delivery how its producers place a record, and when they give it up
  * @param recordLimits a producer refuses a record with more bytes than any of these
  * @param groupTimeouts null if its consumers join no group
  * @param waits see {@link #governing}
@@ -31,6 +32,7 @@ public record ClientLibrary(
     BiConsumer<ClientProfile, ConfigDraft> rules,
     Function<Config, String> securityProtocol,
     Setting<Long> acks,
+    Delivery delivery,
     List<Setting<Long>> recordLimits,
     @Nullable GroupTimeouts groupTimeouts,
     BiFunction<WaitReason, Role, List<Setting<?>>> waits) {
@@ -51,6 +53,48 @@ public record ClientLibrary(
 
   /** The settings whose values a member sends in JoinGroup. */
   public record GroupTimeouts(Setting<Long> session, Setting<Long> rebalance) {}
+
+  /**
+   * A producer's settings for delivering a record. Each is null if the library has none.
+   *
+   * @param timeout a record fails after this many ms; 0 is never
+   * @param ignoreKeys has records with a key placed like those without
+   */
+  public record Delivery(
+      @Nullable Setting<Long> timeout,
+      @Nullable Retries retries,
+      @Nullable Setting<Boolean> ignoreKeys) {
+    public boolean ignoresKeys(Config config) {
+      return ignoreKeys != null && config.get(ignoreKeys);
+    }
+  }
+
+  /**
+   * The limit on a record's retries.
+   *
+   * @param backoffMax the backoff doubles up to this; if it is null or undefined, it is constant
+   * @param spentWhileUnreachable whether a failure to connect to the leader costs a retry
+   */
+  public record Retries(
+      Setting<Long> count,
+      Setting<Long> backoff,
+      @Nullable Setting<Long> backoffMax,
+      boolean spentWhileUnreachable) {
+    /** The sum of all backoffs, without jitter: how long the retries last if each fails at once. */
+    public long backoffsMs(Config config) {
+      long maxMs =
+          config.intValue(
+              backoffMax != null && config.isDefined(backoffMax) ? backoffMax : backoff);
+      long left = config.intValue(count);
+      long sumMs = 0;
+      // Even without a backoff, an attempt takes a round trip.
+      long waitMs = Math.max(1, config.intValue(backoff));
+      for (; left > 0 && waitMs < maxMs; left--, waitMs *= 2) {
+        sumMs += waitMs;
+      }
+      return sumMs + left * Math.max(1, maxMs);
+    }
+  }
 
   public boolean has(Feature feature) {
     return features.contains(feature);

@@ -6,7 +6,6 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import metasim.core.scenario.FleetSpec;
 import metasim.scenarios.Expectation;
 import metasim.scenarios.MetricPath;
 import metasim.scenarios.Overrides;
@@ -48,7 +47,15 @@ public record Subject(ScenarioDocument document, Variant base, String command) {
     if (!names.contains(figure.name())) {
       String kind = figure.scope().label();
       throw new InvalidStudyException(
-          "there is no " + kind + " named '" + figure.name() + "'. The " + kind + "s are: " + String.join(", ", names) + ".");
+          "there is no "
+              + kind
+              + " named '"
+              + figure.name()
+              + "'. The "
+              + kind
+              + "s are: "
+              + String.join(", ", names)
+              + ".");
     }
   }
 

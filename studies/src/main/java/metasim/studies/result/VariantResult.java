@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param metrics by {@link Metric#key()}
  * @param fleets the same for each fleet
  * @param services the same for each service; null in older results: ask {@link #allServices}
-* @param errors raw counts by {@code source:CODE}
+ * @param errors raw counts by {@code source:CODE}
  * @param fleetErrors the same for each fleet
  * @param serviceErrors the same for each service; null when {@code services} is
-* @param differences from {@code base}, by {@link Metric#key()}; empty for {@code base} itself
+ * @param differences from {@code base}, by {@link Metric#key()}; empty for {@code base} itself
  * @param story left out when there are many variants
  * @param incidents null when {@code story} is, and in older results: ask {@link #allIncidents}
  */
@@ -31,9 +31,11 @@ public record VariantResult(
     @Nullable String refused,
     List<SettingChange> changes,
     Map<String, Estimate> metrics,
-    Map<String, Map<String, Estimate>> fleets, @Nullable Map<String, Map<String, Estimate>> services,
+    Map<String, Map<String, Estimate>> fleets,
+    @Nullable Map<String, Map<String, Estimate>> services,
     Map<String, Estimate> errors,
-    Map<String, Map<String, Estimate>> fleetErrors, @Nullable Map<String, Map<String, Estimate>> serviceErrors,
+    Map<String, Map<String, Estimate>> fleetErrors,
+    @Nullable Map<String, Map<String, Estimate>> serviceErrors,
     Map<String, Difference> differences,
     @Nullable Diagnosis diagnosis,
     @Nullable DashboardPeak dashboardPeak,
@@ -55,14 +57,14 @@ public record VariantResult(
       if (services != null) {
         services.forEach((service, own) -> requireMetrics(own, service + " in " + name));
       }
-requireSeries(timeline, story, name);
+      requireSeries(timeline, story, name);
     }
   }
 
   public static VariantResult refusal(String name, Map<String, String> overrides, String reason) {
     return new VariantResult(
-        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(), null,
-        null, null, null, null);
+        name, overrides, reason, List.of(), Map.of(), Map.of(), Map.of(), Map.of(), Map.of(),
+        Map.of(), Map.of(), null, null, null, null, null);
   }
 
   /** In time order. */
@@ -80,7 +82,7 @@ requireSeries(timeline, story, name);
     return services == null ? fleets : services;
   }
 
-public boolean ran() {
+  public boolean ran() {
     return refused == null;
   }
 
@@ -108,7 +110,7 @@ public boolean ran() {
         .getOrDefault(metric.key(), Estimate.NOT_RECORDED);
   }
 
-public Optional<Difference> difference(Metric metric) {
+  public Optional<Difference> difference(Metric metric) {
     return Optional.ofNullable(differences.get(metric.key()));
   }
 

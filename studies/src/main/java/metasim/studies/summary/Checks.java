@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import metasim.core.result.Metric;
 import metasim.scenarios.Expectation;
 import metasim.scenarios.MetricPath;
@@ -35,7 +36,8 @@ public final class Checks {
         switch (path.scope()) {
           case TOTAL -> variant.errors();
           case FLEET -> variant.fleetErrors().get(name);
-          case SERVICE -> Objects.requireNonNullElse(variant.serviceErrors(), variant.fleetErrors()).get(name);
+          case SERVICE ->
+              Objects.requireNonNullElse(variant.serviceErrors(), variant.fleetErrors()).get(name);
         };
     return requireNonNull(errors, name).getOrDefault(path.errorCode(), NEVER_SEEN);
   }

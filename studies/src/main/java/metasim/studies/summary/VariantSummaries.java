@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import metasim.core.result.Figures;
 import metasim.core.result.Incident;
@@ -79,7 +80,7 @@ public final class VariantSummaries {
     Scenario scenario = variant.scenario();
     List<Figures> totals = runs.stream().map(RunDigest::total).toList();
     Map<String, Estimate> metrics = metrics(totals, ALL);
-    
+
     RunDigest typical = Stories.representative(runs);
     boolean full = typical.detail() == RunDigest.Detail.FULL;
     return new VariantResult(
@@ -117,12 +118,13 @@ public final class VariantSummaries {
     for (String name : parts.apply(runs.get(0)).keySet()) {
       summaries.put(
           name,
-          summary.apply(runs.stream().map(run -> requireNonNull(parts.apply(run).get(name))).toList()));
+          summary.apply(
+              runs.stream().map(run -> requireNonNull(parts.apply(run).get(name))).toList()));
     }
     return summaries;
   }
 
-/** A seed whose run ended before the incident began has no say. */
+  /** A seed whose run ended before the incident began has no say. */
   private static IncidentResult overSeeds(Incident typical, List<RunDigest> runs) {
     List<Incident> seeds =
         runs.stream()

@@ -23,7 +23,7 @@ public final class Setup {
   private final JsonNode cluster;
 
   /** A fleet. {@code client} is spelt as in a scenario, such as {@code java-3.5}. */
-  public record Fleet(String name, String service,  String client, Role role, int count) {
+  public record Fleet(String name, String service, String client, Role role, int count) {
     public Optional<ClientProfile> profile() {
       return Libraries.parse(client, role);
     }
@@ -62,7 +62,8 @@ public final class Setup {
         .map(
             fleet ->
                 new Fleet(
-                    fleet.path("name").asText(), fleet.path("service").asText(fleet.path("name").asText()),
+                    fleet.path("name").asText(),
+                    fleet.path("service").asText(fleet.path("name").asText()),
                     fleet.path("client").asText(usualClient),
                     fleet.path("role").asText().equals("consumer") ? Role.CONSUMER : Role.PRODUCER,
                     fleet.path("count").asInt(1)))

@@ -1,14 +1,28 @@
 package metasim.reports.content.run;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
 import metasim.reports.content.common.Setup;
+import metasim.reports.page.Block;
 import metasim.reports.page.Block.Folded;
 import metasim.reports.page.Block.Paragraph;
 import metasim.reports.page.Block.Table;
 import metasim.reports.page.Cell;
+import metasim.reports.page.Column;
 import metasim.reports.page.Text;
+import metasim.reports.page.Tone;
 import metasim.studies.result.Estimate;
+import metasim.studies.result.StudyResult;
+import metasim.studies.result.VariantResult;
 
 /** Which services of {@code base} were harmed, worst first. With one service, there is nothing. */
 public final class ServiceTables {
@@ -21,7 +35,8 @@ public final class ServiceTables {
   /** Shown beside the harms, but above 0 in a calm run too. */
   private static final List<Metric> CONTEXT = List.of();
 
-  private static final List<Metric> CONTEXT_IN_REPORT = List.of(Metric.P99_LATENCY_MS, Metric.PEAK_QPS);
+  private static final List<Metric> CONTEXT_IN_REPORT =
+      List.of(Metric.P99_LATENCY_MS, Metric.PEAK_QPS);
 
   private final VariantResult base;
   private final List<Setup.Fleet> fleets;
@@ -31,10 +46,15 @@ public final class ServiceTables {
   public ServiceTables(StudyResult result) {
     base = result.base();
     fleets = new Setup(result).fleets();
-    base.allServices().keySet().forEach(service -> (isHarmed(service) ? harmed : unharmed).add(service));
+    base.allServices()
+        .keySet()
+        .forEach(service -> (isHarmed(service) ? harmed : unharmed).add(service));
     Comparator<String> order = (first, second) -> 0;
     for (Metric harm : HARMS) {
-      order = order.thenComparingDouble(service -> -median(service, harm)).thenComparing(service -> worst(service, harm) == 0);
+      order =
+          order
+              .thenComparingDouble(service -> -median(service, harm))
+              .thenComparing(service -> worst(service, harm) == 0);
     }
     harmed.sort(order);
   }
@@ -50,7 +70,9 @@ public final class ServiceTables {
       blocks.add(table(worstHit(), shown(List.of()), Cell::of));
     }
     if (!others().isEmpty()) {
-      blocks.add(Paragraph.aside(Text.of("`by-service.csv` has the other {}.", others().size() + unharmed.size())));
+      blocks.add(
+          Paragraph.aside(
+              Text.of("`by-service.csv` has the other {}.", others().size() + unharmed.size())));
     }
     return blocks;
   }
@@ -65,10 +87,16 @@ public final class ServiceTables {
       blocks.add(table(worstHit(), metrics, this::withClients));
     }
     if (!others().isEmpty()) {
-      blocks.add(new Folded(Format.count(others().size(), "more harmed service"), List.of(table(others(), metrics, this::withClients))));
+      blocks.add(
+          new Folded(
+              Format.count(others().size(), "more harmed service"),
+              List.of(table(others(), metrics, this::withClients))));
     }
     if (!unharmed.isEmpty()) {
-      blocks.add(new Folded(Format.count(unharmed.size(), "unharmed service"), List.of(table(unharmed, metrics, this::withClients))));
+      blocks.add(
+          new Folded(
+              Format.count(unharmed.size(), "unharmed service"),
+              List.of(table(unharmed, metrics, this::withClients))));
     }
     blocks.add(
         Paragraph.aside(
@@ -92,7 +120,8 @@ public final class ServiceTables {
     for (Metric harm : HARMS) {
       long services = harmed.stream().filter(service -> worst(service, harm) > 0).count();
       if (services > 0) {
-        String what = harm == Metric.LONGEST_STALL_S ? "a stall" : Format.name(harm).toLowerCase(Locale.ROOT);
+        String what =
+            harm == Metric.LONGEST_STALL_S ? "a stall" : Format.name(harm).toLowerCase(Locale.ROOT);
         counts.add(Text.of("{} had {}", services, what));
       }
     }
@@ -100,14 +129,21 @@ public final class ServiceTables {
     boolean seeds = base.metric(Metric.PEAK_QPS).values().size() > 1;
     return counts.isEmpty()
         ? Text.of("None of the {} services had a stall or a failed record.", all)
-        : Text.of("Of {} services, {}{}.", all, Text.list(counts), seeds ? " with at least one seed" : "");
+        : Text.of(
+            "Of {} services, {}{}.",
+            all,
+            Text.list(counts),
+            seeds ? " with at least one seed" : "");
   }
 
   /** A column that would hold only zeros is left out. */
   private List<Metric> shown(List<Metric> more) {
     return Stream.of(HARMS, CONTEXT, more)
         .flatMap(List::stream)
-        .filter(metric -> base.allServices().keySet().stream().anyMatch(service -> worst(service, metric) > 0))
+        .filter(
+            metric ->
+                base.allServices().keySet().stream()
+                    .anyMatch(service -> worst(service, metric) > 0))
         .toList();
   }
 
@@ -130,7 +166,9 @@ public final class ServiceTables {
       return cell.withTone(Tone.QUIET);
     }
     // A median of 0 would hide harm that only some seeds show.
-    return median(service, metric) == 0 ? cell.withDetail("up to " + Format.number(worst) + Format.unit(metric)) : cell;
+    return median(service, metric) == 0
+        ? cell.withDetail("up to " + Format.number(worst) + Format.unit(metric))
+        : cell;
   }
 
   private Cell withClients(String service) {
@@ -159,6 +197,9 @@ public final class ServiceTables {
 
   /** The highest value of any seed. */
   private double worst(String service, Metric metric) {
-    return base.serviceMetric(service, metric).values().stream().mapToDouble(Double::doubleValue).max().orElse(0);
+    return base.serviceMetric(service, metric).values().stream()
+        .mapToDouble(Double::doubleValue)
+        .max()
+        .orElse(0);
   }
 }

@@ -51,6 +51,10 @@ public final class JavaLibrary {
           JavaLibrary::check,
           config -> config.get(JavaSettings.SECURITY_PROTOCOL),
           ACKS,
+          new ClientLibrary.Delivery(
+              DELIVERY_TIMEOUT_MS,
+              new ClientLibrary.Retries(RETRIES, RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS, false),
+              JavaSettings.PARTITIONER_IGNORE_KEYS),
           List.of(JavaSettings.MAX_REQUEST_SIZE, JavaSettings.BUFFER_MEMORY),
           new ClientLibrary.GroupTimeouts(SESSION_TIMEOUT_MS, JavaSettings.MAX_POLL_INTERVAL_MS),
           JavaLibrary::governing);

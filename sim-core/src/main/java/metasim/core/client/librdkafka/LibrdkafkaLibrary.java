@@ -46,6 +46,11 @@ public final class LibrdkafkaLibrary {
           LibrdkafkaLibrary::check,
           config -> config.get(LibrdkafkaSettings.SECURITY_PROTOCOL),
           REQUEST_REQUIRED_ACKS,
+          new ClientLibrary.Delivery(
+              MESSAGE_TIMEOUT_MS,
+              new ClientLibrary.Retries(
+                  MESSAGE_SEND_MAX_RETRIES, RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS, false),
+              null),
           List.of(),
           new ClientLibrary.GroupTimeouts(SESSION_TIMEOUT_MS, MAX_POLL_INTERVAL_MS),
           LibrdkafkaLibrary::governing);

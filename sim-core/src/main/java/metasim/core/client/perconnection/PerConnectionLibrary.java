@@ -45,6 +45,7 @@ public final class PerConnectionLibrary {
           JavaLibrary.DESCRIPTOR.rules(),
           JavaLibrary.DESCRIPTOR.securityProtocol(),
           ACKS,
+          new ClientLibrary.Delivery(JavaSettings.DELIVERY_TIMEOUT_MS, null, null),
           List.of(),
           null,
           PerConnectionLibrary::governing);

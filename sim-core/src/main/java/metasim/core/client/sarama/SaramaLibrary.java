@@ -31,6 +31,14 @@ public final class SaramaLibrary {
               (config.get(SaramaSettings.NET_SASL_ENABLE) ? "SASL_" : "")
                   + (config.get(SaramaSettings.NET_TLS_ENABLE) ? "SSL" : "PLAINTEXT"),
           SaramaSettings.PRODUCER_REQUIRED_ACKS,
+          new ClientLibrary.Delivery(
+              null,
+              new ClientLibrary.Retries(
+                  SaramaSettings.PRODUCER_RETRY_MAX,
+                  SaramaSettings.PRODUCER_RETRY_BACKOFF,
+                  null,
+                  true),
+              null),
           List.of(),
           null,
           SaramaLibrary::governing);

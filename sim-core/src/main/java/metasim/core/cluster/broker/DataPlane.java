@@ -53,7 +53,9 @@ public final class DataPlane {
       replication
           .logs()
           .addSkipped(
-              world.topics().named(topic), bytes * fleet.share(index), fleet.partitionWeights(topic));
+              world.topics().named(topic),
+              bytes * fleet.share(index),
+              fleet.partitionWeights(topic));
     }
   }
 

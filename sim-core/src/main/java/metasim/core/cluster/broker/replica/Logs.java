@@ -1,6 +1,5 @@
 package metasim.core.cluster.broker.replica;
 
-import metasim.core.scenario.Weights;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +12,7 @@ import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
 import metasim.core.protocol.RecordBatch;
+import metasim.core.scenario.Weights;
 
 /** The logs of all partitions, and which groups read them. */
 public final class Logs {
@@ -82,7 +82,11 @@ public final class Logs {
     // offset reset.
     SkippedWrites writes = skipped.computeIfAbsent(topic.topic(), unused -> new SkippedWrites());
     writes.spreadOver(topic.partitionCount());
-    PartitionLog log = new PartitionLog(topic.id(), known == null ? 0 : known.endOffset(), () -> writes.bytesOf(partition.partition()));
+    PartitionLog log =
+        new PartitionLog(
+            topic.id(),
+            known == null ? 0 : known.endOffset(),
+            () -> writes.bytesOf(partition.partition()));
     readers.getOrDefault(topic.topic(), List.of()).forEach(log::addReader);
     logs.put(partition, log);
     return log;

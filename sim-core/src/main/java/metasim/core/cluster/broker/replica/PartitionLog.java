@@ -1,12 +1,12 @@
 package metasim.core.cluster.broker.replica;
 
-import java.util.function.LongSupplier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import metasim.core.metadata.Address;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,8 @@
 package metasim.core.cluster.broker.replica;
 
-import metasim.core.scenario.Weights;
 import java.util.Arrays;
+import metasim.core.scenario.Weights;
+
 /** The bytes that fast-forward skipped for one topic. */
 final class SkippedWrites {
   private int partitions = 1;

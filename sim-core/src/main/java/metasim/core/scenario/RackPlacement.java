@@ -1,4 +1,4 @@
-package metasim.scenarios.readers;
+package metasim.core.scenario;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,16 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import metasim.core.scenario.ClusterSpec;
 
-/** Deals replicas so that those of one partition are in different racks, as KIP-36 does. */
-final class RackPlacement {
+/** Deals replicas so that those of one partition are in different racks, if any, as KIP-36 does. */
+public final class RackPlacement {
   private final Map<Integer, String> rackOf = new HashMap<>();
   private final List<Integer> order;
   private final int rackCount;
+  private final boolean hasRacks;
 
   /** A broker in no rack counts as a rack of its own. */
-  RackPlacement(ClusterSpec cluster) {
+  public RackPlacement(ClusterSpec cluster) {
+    hasRacks = !cluster.racks().isEmpty();
     Map<Integer, Integer> positionInRack = new HashMap<>();
     cluster.brokers().forEach(id -> rackOf.put(id, "broker-" + id));
     cluster
@@ -35,12 +36,20 @@ final class RackPlacement {
         cluster.brokers().stream()
             .sorted(
                 Comparator.<Integer>comparingInt(id -> positionInRack.getOrDefault(id, 0))
-                    .thenComparing(id -> requireNonNull(rackOf.get(id))))
+                    .thenComparing(id -> hasRacks ? requireNonNull(rackOf.get(id)) : ""))
             .toList();
     rackCount = new HashSet<>(rackOf.values()).size();
   }
 
-  List<List<Integer>> deal(int firstIndex, int partitions, int replicas) {
+  /** The replicas that the partition at this index gets if they are rotated to suit a leader. */
+  public List<Integer> ledBy(int leader, int index, int replicas) {
+    return deal(index - index % order.size() + order.indexOf(leader), 1, replicas).get(0);
+  }
+
+  public List<List<Integer>> deal(int firstIndex, int partitions, int replicas) {
+    if (!hasRacks) {
+      return TopicSpec.deal(order, firstIndex, partitions, replicas);
+    }
     return IntStream.range(firstIndex, firstIndex + partitions)
         .mapToObj(index -> place(index, replicas))
         .toList();
