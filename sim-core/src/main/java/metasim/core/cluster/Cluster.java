@@ -59,7 +59,7 @@ public final class Cluster {
 
   /** The run is over. Records that were deleted with their topic are not pending. */
   public void finish() {
-    context.dataPlane().dropDeletedLogs(context.committed().state().image());
+    context.dataPlane().finish(context.committed().state().image());
   }
 
   public ClusterHealth health() {

@@ -33,6 +33,9 @@ public interface ClientProbe {
   /** The broker acknowledged the batch or, for a consumer, {@code poll} returned it. */
   void delivered(RecordBatch batch);
 
+  /** A consumer is handed records that its group has had before. */
+  void deliveredAgain(long records);
+
   /** The application was told that the batch is lost. */
   void failed(RecordBatch batch, RecordFailure failure);
 

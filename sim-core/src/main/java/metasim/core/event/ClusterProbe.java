@@ -20,4 +20,12 @@ public interface ClusterProbe {
 
   /** Call it when a request has to wait for a handler thread. */
   void requestQueued(BrokerInfo broker, int queueLength);
+
+  /**
+   * At the end: records that the fleet was told were written have been out of the log since then.
+   */
+  void recordsLost(int fleet, long sinceUs, long records);
+
+  /** At the end: records of the fleet have been in the log more than once since then. */
+  void recordsDuplicated(int fleet, long sinceUs, long records);
 }

@@ -5,6 +5,7 @@ public enum RecordFailure {
   DELIVERY_TIMEOUT("the delivery timeout has passed"),
   BLOCK_TIMEOUT("max.block.ms has passed"),
   NO_RETRY_LEFT("no retry is left"),
+  BAD_SEQUENCE("the broker has refused the producer's epoch or sequence number"),
   TOO_LARGE("the record is larger than max.request.size or buffer.memory allows"),
   QUEUE_FULL("the producer's queue is full"),
   UNKNOWN_TOPIC("the topic or partition does not exist"),

@@ -64,6 +64,11 @@ public final class Incidents {
             .mapToLong(Wait::fromUs)
             .findFirst()
             .orElse(waits.get(0).fromUs() + stallUs);
+    return at(timeUs);
+  }
+
+  /** The index of the incident that was under way at a time. */
+  public int at(long timeUs) {
     int index = latest();
     while (starts.get(index).timeUs() > timeUs) {
       index--;

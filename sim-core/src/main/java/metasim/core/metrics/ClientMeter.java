@@ -18,6 +18,7 @@ import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Metric;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.settings.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one client. */
@@ -95,6 +96,9 @@ public final class ClientMeter implements ClientProbe {
   public void delivered(RecordBatch batch) {
     long nowUs = nowUs();
     fleet.delivered(nowUs, batch.size());
+    if (fleet.spec.profile().role() == Role.PRODUCER) {
+      fleet.acknowledged(batch, nowUs);
+    }
     recordWaits(batch);
     if (nowUs - batch.dueUs(0) > ledger.stallUs) {
       stalls().waited(batch, nowUs);
@@ -107,6 +111,11 @@ public final class ClientMeter implements ClientProbe {
     if (stalls != null) {
       stalls.succeeded(batch.partition(), nowUs);
     }
+  }
+
+  @Override
+  public void deliveredAgain(long records) {
+    fleet.count(Metric.DUPLICATE_RECORDS, nowUs(), records);
   }
 
   @Override

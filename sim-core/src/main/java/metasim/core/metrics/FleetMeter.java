@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Api;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Metric;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.FleetSpec;
@@ -98,6 +99,25 @@ public final class FleetMeter {
 
   void count(Metric metric, long nowUs, long amount) {
     tallies.count(metric, nowUs, amount);
+  }
+
+  /** For what is learnt only after its incident. */
+  void count(Metric metric, int incident, long timeUs, long amount) {
+    tallies.count(metric, incident, timeUs, amount);
+    
+  }
+
+  /**
+   * Records that are sent with {@code acks=0} count as lost until a leader appends them. Those sent
+   * within the stall threshold of the end do not, as they may still be on their way.
+   */
+  void acknowledged(RecordBatch batch, long nowUs) {
+    batch.fate().acknowledge();
+    if (batch.fate().latestCopy() == null && ledger.endUs - nowUs > ledger.stallUs) {
+      int incident = ledger.incidents.latest();
+      count(Metric.LOST_RECORDS, incident, nowUs, batch.size());
+      batch.fate().whenLogged(() -> count(Metric.LOST_RECORDS, incident, nowUs, -batch.size()));
+    }
   }
 
   void metadataSent(long nowUs, Trigger trigger) {

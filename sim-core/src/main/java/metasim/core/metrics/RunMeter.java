@@ -146,6 +146,18 @@ public final class RunMeter implements ClusterProbe {
     brokers.get(broker.index()).queued(nowUs(), queueLength);
   }
 
+  @Override
+  public void recordsLost(int fleet, long sinceUs, long records) {
+    fleets.get(fleet).count(Metric.LOST_RECORDS, ledger.incidents.at(sinceUs), sinceUs, records);
+  }
+
+  @Override
+  public void recordsDuplicated(int fleet, long sinceUs, long records) {
+    fleets
+        .get(fleet)
+        .count(Metric.DUPLICATE_RECORDS, ledger.incidents.at(sinceUs), sinceUs, records);
+  }
+
   /** Call once, at the end, after the clients have reported what is still pending. */
   public RunResult finish(long seed) {
     brokers.forEach(broker -> broker.measureLag(nowUs(), committedRecords));

@@ -45,10 +45,14 @@ final class Tallies {
   }
 
   void count(Metric metric, long nowUs, long amount) {
-    whole.count(metric, nowUs, amount);
-    current().count(metric, nowUs, amount);
+    count(metric, incidents.latest(), nowUs, amount);
+  }
+
+  void count(Metric metric, int incident, long timeUs, long amount) {
+    whole.count(metric, timeUs, amount);
+    incident(incident).count(metric, timeUs, amount);
     if (parent != null) {
-      parent.count(metric, nowUs, amount);
+      parent.count(metric, incident, timeUs, amount);
     }
   }
 

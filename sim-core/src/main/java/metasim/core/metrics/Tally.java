@@ -95,7 +95,10 @@ final class Tally {
   }
 
   boolean hasHarm() {
-    return longest != null || counts[Metric.FAILED_RECORDS.ordinal()] > 0;
+    return longest != null
+        || counts[Metric.FAILED_RECORDS.ordinal()] > 0
+        || counts[Metric.LOST_RECORDS.ordinal()] > 0
+        || counts[Metric.DUPLICATE_RECORDS.ordinal()] > 0;
   }
 
   long recoveredUs() {

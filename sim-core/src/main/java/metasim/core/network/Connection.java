@@ -50,14 +50,17 @@ public final class Connection {
     private final Response response;
     private final ResponseHeader header;
 
-    ResponseArrival(Response response, ResponseHeader header) {
+    private final long writtenUs;
+
+    ResponseArrival(Response response, ResponseHeader header, long writtenUs) {
+      this.writtenUs = writtenUs;
       this.response = response;
       this.header = header;
     }
 
     @Override
     public void run() {
-      if (listener != null) {
+      if (listener != null && writtenUs <= resetUs) {
         listener.onResponse(response, header);
       }
     }
@@ -72,6 +75,7 @@ public final class Connection {
   private long mutedUntilUs = Micros.NEVER;
   private long lastToServerUs;
   private long lastToClientUs;
+  private long resetUs = Long.MAX_VALUE;
   private int serverSlot;
 
   Connection(Network network, Endpoint client, Host host, Listener listener) {
@@ -105,7 +109,7 @@ public final class Connection {
   /** Server: writes an answer {@code delayUs} from now. */
   public void reply(Response response, ResponseHeader header, long delayUs) {
     if (server != null) {
-      toClient(delayUs, new ResponseArrival(response, header));
+      toClient(delayUs, new ResponseArrival(response, header, network.nowUs() + delayUs));
     }
   }
 
@@ -117,8 +121,9 @@ public final class Connection {
     }
   }
 
-  /** Server: closes its end, or dies. */
+  /** Server: closes its end, or dies. An answer that it has yet to write is never written. */
   public void reset() {
+    resetUs = Math.min(resetUs, network.nowUs());
     server = null;
     unread = null;
     toClient(0, this::lost);

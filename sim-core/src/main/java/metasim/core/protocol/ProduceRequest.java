@@ -3,12 +3,13 @@ package metasim.core.protocol;
 import java.util.List;
 
 /**
- * At most one batch for each partition.
+ * Writes batches. Neighbours for one partition are parts of one batch on the wire, which the
+ * producer retries or expires separately. They share a sequence number, and are appended together.
  *
  * @param acks 0, 1, or {@link #ACKS_ALL}
  * @param timeoutUs how long the broker may wait for the ISR
  */
-public record ProduceRequest(int acks, long timeoutUs, List<? extends RecordBatch> batches)
+public record ProduceRequest(int acks, long timeoutUs, List<RecordBatch> batches)
     implements Request {
   public static final int ACKS_ALL = -1;
 

@@ -25,7 +25,12 @@ public enum Metric {
   UNRECOVERED_CLIENTS(Unit.COUNT, "Clients still stalled at the end"),
   RECORDS(Unit.COUNT, "Records acknowledged to producers or delivered to consumers"),
   REBALANCES(Unit.COUNT, "Consumer group rebalances completed"),
-  LONGEST_STALL_S(Unit.SECONDS, "The longest single stall of any client");
+  LONGEST_STALL_S(Unit.SECONDS, "The longest single stall of any client"),
+  LOST_RECORDS(
+      Unit.COUNT,
+      "Records that were acknowledged (with acks=0: sent), and are not in the log at the end"),
+  DUPLICATE_RECORDS(
+      Unit.COUNT, "Records that are in the log, or were delivered to a group, more than once");
 
   /** What a metric's value counts. */
   public enum Unit {

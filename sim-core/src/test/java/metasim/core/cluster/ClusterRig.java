@@ -280,6 +280,12 @@ final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
       BrokerInfo broker, ClientId client, MetadataRequest request, ClusterImage answer) {}
 
   @Override
+  public void recordsLost(int fleet, long sinceUs, long records) {}
+
+  @Override
+  public void recordsDuplicated(int fleet, long sinceUs, long records) {}
+
+  @Override
   public void requestQueued(BrokerInfo broker, int queueLength) {}
 
   private static final class Deaf implements Connection.Listener {

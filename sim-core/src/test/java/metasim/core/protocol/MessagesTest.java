@@ -1,6 +1,7 @@
 package metasim.core.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import metasim.core.metadata.Topic;
@@ -34,10 +35,11 @@ class MessagesTest {
 
   @Test
   void batchKeepsEachRecordsTimeAndCountsItsHeaderOnce() {
-    RecordBatch batch = new RecordBatch(PARTITION, 0, 100);
+    BatchBuilder builder = new BatchBuilder(PARTITION, 0, 100);
     for (int record = 1; record < 20; record++) {
-      batch.add(10L * record, 100);
+      builder.add(10L * record, 100);
     }
+    RecordBatch batch = builder.build();
 
     assertThat(batch.size()).isEqualTo(20);
     assertThat(batch.bytes()).isEqualTo(61 + 20 * 100);
@@ -47,11 +49,11 @@ class MessagesTest {
   }
 
   @Test
-  void retriedBatchIsLoggedOnlyOnce() {
-    RecordBatch batch = new RecordBatch(PARTITION, 0, 100);
+  void batchThatHasBeenSentTakesNoMoreRecords() {
+    BatchBuilder builder = new BatchBuilder(PARTITION, 0, 100);
+    builder.build();
 
-    assertThat(batch.markLogged(1)).isTrue();
-    assertThat(batch.markLogged(1)).isFalse();
+    assertThatThrownBy(() -> builder.add(1, 100)).isInstanceOf(IllegalStateException.class);
   }
 
   @Test

@@ -27,7 +27,9 @@ public record IncidentResult(
           Metric.RECOVERY_S,
           Metric.LONGEST_STALL_S,
           Metric.STALLED_CLIENT_S,
-          Metric.FAILED_RECORDS);
+          Metric.FAILED_RECORDS,
+          Metric.LOST_RECORDS,
+          Metric.DUPLICATE_RECORDS);
 
   /** All that an older result has: one seed's totals. */
   static IncidentResult of(EpisodeFigures episode, double durationMs) {

@@ -125,6 +125,8 @@ public final class Format {
       case P999_LATENCY_MS -> "p99.9 latency";
       case ROUTING_ERRORS -> "Routing errors";
       case FAILED_RECORDS -> "Failed records";
+      case LOST_RECORDS -> "Lost records";
+      case DUPLICATE_RECORDS -> "Duplicate records";
       case UNRECOVERED_CLIENTS -> "Unrecovered clients";
       case RECORDS -> "Records delivered";
       case REBALANCES -> "Rebalances";

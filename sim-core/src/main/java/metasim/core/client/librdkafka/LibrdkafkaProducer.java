@@ -23,9 +23,10 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.BatchBuilder;
 import metasim.core.protocol.ClientFailure;
-import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * librdkafka's producer. It never blocks: a record waits in its queue for a topic, a leader or a
@@ -36,11 +37,15 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   final ProducerConfig config;
   final Handle handle;
   final PartitionErrorLog refusals;
+
+  /** Null without {@code enable.idempotence}. */
+  final @Nullable Idempotence idempotence;
+
   private final Partitioner partitioner;
   private final Map<TopicPartition, PartitionQueue> queues = new LinkedHashMap<>(2);
   private List<UnassignedRecord> unassigned = new ArrayList<>(0);
   private long heldRecords;
-  private boolean hasId;
+
   private boolean flushing;
 
   private LibrdkafkaProducer(ClientContext context, ProducerConfig config) {
@@ -48,6 +53,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     handle = new Handle(context, config.handle, this);
     refusals = new PartitionErrorLog(context.probe());
     partitioner = new Partitioner(handle, config.stickyUs);
+    idempotence = config.idempotent ? new Idempotence(handle, this::serveAllSoon) : null;
   }
 
   public static Function<ClientContext, Producer> factory(FleetSpec fleet) {
@@ -57,7 +63,9 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
 
   @Override
   public void startWarm(ClusterImage image) {
-    hasId = true;
+    if (idempotence != null) {
+      idempotence.startWarm();
+    }
     handle.startWarm(image);
     handle.context.topics().forEach(handle.metadata::open);
     List<BrokerLink> leaders = leaders();
@@ -76,13 +84,8 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   public void start() {
     handle.start();
     handle.context.topics().forEach(handle.metadata::open);
-    if (config.idempotent) {
-      ProducerId.acquire(
-          handle,
-          () -> {
-            hasId = true;
-            queues.values().forEach(PartitionQueue::serveSoon);
-          });
+    if (idempotence != null) {
+      idempotence.acquireId();
     }
   }
 
@@ -100,7 +103,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   @Override
   public void close() {
     flushing = true;
-    queues.values().forEach(PartitionQueue::serveSoon);
+    serveAllSoon();
     release(0);
   }
 
@@ -193,26 +196,37 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
     unassigned.subList(0, expired).clear();
   }
 
-  boolean hasId() {
-    return hasId;
+  /**
+   * After a fatal error librdkafka takes no more records. The application is taken to replace the
+   * producer at once, so only what was queued fails.
+   */
+  void onFatalError() {
+    queues.values().forEach(queue -> queue.failQueued(RecordFailure.BAD_SEQUENCE));
   }
 
   boolean isFlushing() {
     return flushing;
   }
 
-  void deliver(RecordBatch batch) {
-    handle.probe().delivered(batch);
+  void deliver(BatchBuilder batch) {
+    handle.probe().delivered(batch.build());
     release(batch.size());
   }
 
-  void fail(RecordBatch batch, RecordFailure reason) {
-    handle.probe().failed(batch, reason);
+  void fail(BatchBuilder batch, RecordFailure reason) {
+    handle.probe().failed(batch.build(), reason);
+    if (idempotence != null) {
+      idempotence.drainAndBumpEpoch();
+    }
     release(batch.size());
   }
 
   void forget(PartitionQueue queue) {
     queues.remove(queue.partition(), queue);
+  }
+
+  private void serveAllSoon() {
+    queues.values().forEach(PartitionQueue::serveSoon);
   }
 
   private List<BrokerLink> leaders() {

@@ -1,5 +1,7 @@
 package metasim.core.client.librdkafka;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.client.Call;
@@ -10,6 +12,8 @@ import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
+import metasim.core.protocol.BatchBuilder;
+import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
@@ -31,12 +35,14 @@ final class PartitionQueue implements Runnable {
   private static final int IDEMPOTENT_IN_FLIGHT_MAX = 5;
 
   /** Records that came close together, and that are sent, retried and expired together. */
-  private static final class Run extends RecordBatch {
+  private static final class Run extends BatchBuilder {
+    final long serial;
     int retries;
     long backoffUntilUs = Micros.LONG_AGO;
 
-    Run(TopicPartition partition, long dueUs, int recordBytes) {
+    Run(TopicPartition partition, long dueUs, int recordBytes, long serial) {
       super(partition, dueUs, recordBytes);
+      this.serial = serial;
     }
   }
 
@@ -46,8 +52,10 @@ final class PartitionQueue implements Runnable {
   private final Timer wakeUp;
   private @Nullable Run open;
   private @Nullable BrokerLink awaited;
+  private @Nullable BrokerLink sentTo;
   private int queued;
   private int inFlight;
+  private long runsMade;
   private boolean draining;
 
   PartitionQueue(LibrdkafkaProducer producer, TopicPartition partition) {
@@ -68,8 +76,8 @@ final class PartitionQueue implements Runnable {
     ProducerConfig config = producer.config;
     if (open == null
         || open.size() == config.requestRecordsMax
-        || dueUs - open.dueUs(0) > RUN_SPAN_US_MAX) {
-      open = new Run(partition, dueUs, config.recordBytes);
+        || dueUs - open.firstDueUs() > RUN_SPAN_US_MAX) {
+      open = new Run(partition, dueUs, config.recordBytes, runsMade++);
       runs.add(open);
     } else {
       open.add(dueUs, config.recordBytes);
@@ -113,7 +121,7 @@ final class PartitionQueue implements Runnable {
   }
 
   void reportQueued() {
-    runs.forEach(producer.handle.probe()::pending);
+    runs.forEach(run -> producer.handle.probe().pending(run.build()));
   }
 
   private void serve() {
@@ -125,7 +133,7 @@ final class PartitionQueue implements Runnable {
       awaited.cancel(this);
       awaited = null;
     }
-    while (leader != null && queued > 0 && maySend()) {
+    while (leader != null && queued > 0 && maySend(leader)) {
       if (leader.isReady() && readyUs() > producer.handle.nowUs()) {
         wakeUp.setAt(readyUs());
         return;
@@ -143,22 +151,30 @@ final class PartitionQueue implements Runnable {
     }
   }
 
-  /** To keep its order, an idempotent producer retries only when nothing is in flight. */
-  private boolean maySend() {
-    draining &= inFlight > 0;
-    return !producer.config.idempotent
-        || (producer.hasId() && !draining && inFlight < IDEMPOTENT_IN_FLIGHT_MAX);
+  /** An idempotent producer retries, or turns to a new leader, only when nothing is in flight. */
+  private boolean maySend(BrokerLink leader) {
+    draining = inFlight > 0 && (draining || leader != sentTo);
+    Idempotence idempotence = producer.idempotence;
+    return idempotence == null
+        || (idempotence.isReady() && !draining && inFlight < IDEMPOTENT_IN_FLIGHT_MAX);
+  }
+
+  /** The sequence number that the run has been sent with, or -1. */
+  private int sequenceOf(Run run) {
+    return producer.idempotence != null && producer.idempotence.hasNumbered(run)
+        ? run.build().sequence()
+        : -1;
   }
 
   private long readyUs() {
     Run oldest = runs.get(0);
     boolean lingers = queued < producer.config.requestRecordsMax && !producer.isFlushing();
     return Math.max(
-        oldest.backoffUntilUs, oldest.dueUs(0) + (lingers ? producer.config.lingerUs : 0));
+        oldest.backoffUntilUs, oldest.firstDueUs() + (lingers ? producer.config.lingerUs : 0));
   }
 
   private long deadlineUs() {
-    return runs.get(0).dueUs(0) + producer.config.messageTimeoutUs;
+    return runs.get(0).firstDueUs() + producer.config.messageTimeoutUs;
   }
 
   private void send(BrokerLink leader) {
@@ -171,11 +187,22 @@ final class PartitionQueue implements Runnable {
     int records = 0;
     while (count < runs.size()
         && records + runs.get(count).size() <= config.requestRecordsMax
-        && runs.get(count).backoffUntilUs <= nowUs) {
+        && runs.get(count).backoffUntilUs <= nowUs
+        && sequenceOf(runs.get(count)) == sequenceOf(runs.get(0))) {
       records += runs.get(count++).size();
     }
     inFlight += records;
-    leader.transmit(new Produce(leader, take(count), records, timeoutUs));
+    sentTo = leader;
+    List<Run> sent = take(count);
+    if (producer.idempotence != null) {
+      producer.idempotence.onSending(sent);
+    }
+    List<RecordBatch> parts = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      parts.add(sent.get(i).build());
+    }
+    ProduceRequest request = new ProduceRequest(config.acks, config.brokerTimeoutUs, parts);
+    leader.transmit(new Produce(request, leader, sent, records, timeoutUs));
   }
 
   private List<Run> take(int count) {
@@ -193,7 +220,7 @@ final class PartitionQueue implements Runnable {
 
   private void putBack(Run run) {
     int position = runs.size();
-    while (position > 0 && runs.get(position - 1).dueUs(0) >= run.dueUs(0)) {
+    while (position > 0 && runs.get(position - 1).serial > run.serial) {
       position--;
     }
     runs.add(position, run);
@@ -206,23 +233,23 @@ final class PartitionQueue implements Runnable {
     private final List<Run> sent;
     private final int records;
 
-    private Produce(BrokerLink leader, List<Run> sent, int records, long timeoutUs) {
-      super(
-          new ProduceRequest(producer.config.acks, producer.config.brokerTimeoutUs, sent),
-          timeoutUs);
+    private Produce(
+        ProduceRequest request, BrokerLink leader, List<Run> sent, int records, long timeoutUs) {
+      super(request, timeoutUs);
       this.leader = leader;
       this.sent = sent;
       this.records = records;
     }
 
     void reportPending() {
-      sent.forEach(producer.handle.probe()::pending);
+      sent.forEach(run -> producer.handle.probe().pending(run.build()));
     }
 
     @Override
     protected void onWritten() {
       inFlight -= records;
       sent.forEach(producer::deliver);
+      ended();
     }
 
     @Override
@@ -235,6 +262,10 @@ final class PartitionQueue implements Runnable {
         return;
       }
       producer.refusals.failed(leader, Api.PRODUCE, partition, refusal.error());
+      if (refusal.error() == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER) {
+        onOutOfOrder();
+        return;
+      }
       // A wrong leader costs no retry, so the backoff does not grow and only the timeout ends it.
       boolean wrongLeader = refusal.error().isInvalidMetadata();
       retry(!wrongLeader);
@@ -249,6 +280,24 @@ final class PartitionQueue implements Runnable {
       retry(!leader.isRetired());
       if (loss != DisconnectReason.REQUEST_TIMEOUT) {
         producer.handle.metadata.onLeaderError(partition, null);
+      }
+    }
+
+    /** That is expected behind a batch that has failed. Otherwise the log has lost records. */
+    private void onOutOfOrder() {
+      Idempotence idempotence = requireNonNull(producer.idempotence);
+      boolean fatal =
+          idempotence.isReady() && (queued == 0 || runs.get(0).serial > sent.get(0).serial);
+      idempotence.drainAndBumpEpoch();
+      retry(false);
+      if (fatal) {
+        producer.onFatalError();
+      }
+    }
+
+    private void ended() {
+      if (producer.idempotence != null) {
+        producer.idempotence.onRequestEnded();
       }
     }
 
@@ -274,6 +323,7 @@ final class PartitionQueue implements Runnable {
         handle.context.emit(() -> new ClientEvent.PartitionPaused(partition, waitUs));
       }
       expire();
+      ended();
       carryOn();
     }
 

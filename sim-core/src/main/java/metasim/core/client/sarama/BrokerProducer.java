@@ -78,7 +78,10 @@ final class BrokerProducer {
   private void write(List<Message> sent) {
     if (link.isReady()) {
       ProduceRequest request =
-          new ProduceRequest(parent.config.acks, parent.config.brokerTimeoutUs, sent);
+          new ProduceRequest(
+              parent.config.acks,
+              parent.config.brokerTimeoutUs,
+              sent.stream().map(Message::build).toList());
       link.write(
           request, ProduceResponse.class, answer -> answered(sent, answer), () -> failed(sent));
       if (!request.expectsResponse()) {

@@ -1,11 +1,11 @@
 package metasim.core.client.sarama;
 
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.BatchBuilder;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.RecordBatch;
 
 /** One record. Sarama retries and fails each by itself. */
-final class Message extends RecordBatch implements PartitionProducer.Input {
+final class Message extends BatchBuilder implements PartitionProducer.Input {
   private int retries;
   private ErrorCode lastError = ErrorCode.NONE;
 

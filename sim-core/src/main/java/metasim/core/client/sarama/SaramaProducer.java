@@ -113,7 +113,7 @@ public final class SaramaProducer implements Producer, Skippable {
   @Override
   public void reportPending() {
     input.forEach(record -> context.probe().pending(record.topic(), record.dueUs()));
-    messages.forEach(context.probe()::pending);
+    messages.forEach(message -> context.probe().pending(message.build()));
   }
 
   @Override
@@ -177,12 +177,12 @@ public final class SaramaProducer implements Producer, Skippable {
   }
 
   void deliver(Message message) {
-    context.probe().delivered(message);
+    context.probe().delivered(message.build());
     release(message);
   }
 
   void fail(Message message, RecordFailure reason) {
-    context.probe().failed(message, reason);
+    context.probe().failed(message.build(), reason);
     release(message);
   }
 

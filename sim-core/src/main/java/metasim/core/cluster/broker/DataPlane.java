@@ -59,7 +59,9 @@ public final class DataPlane {
     }
   }
 
-  public void dropDeletedLogs(ClusterImage committed) {
+  /** The run is over: forgets the unread records of deleted topics, and reports what was lost. */
+  public void finish(ClusterImage committed) {
+    replication.logs().report(world.probe());
     replication.logs().dropDeleted(committed);
   }
 

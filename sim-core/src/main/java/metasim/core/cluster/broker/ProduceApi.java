@@ -20,10 +20,7 @@ import metasim.core.protocol.ProduceResponse;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Handles Produce. In the usual case, where no partition fails or has to wait for its ISR, it
- * allocates nothing.
- */
+/** Handles Produce. In the usual case, where no partition fails or has to wait for its ISR. */
 final class ProduceApi {
   private final BrokerProcess process;
   private final ReplicaManager replicas;
@@ -48,19 +45,28 @@ final class ProduceApi {
     boolean needsIsr = request.acks() == ProduceRequest.ACKS_ALL;
     DelayedProduce delayed = null;
     long replicationUs = 0;
-    List<? extends RecordBatch> batches = request.batches();
-    for (int i = 0; i < batches.size(); i++) {
-      TopicPartition partition = batches.get(i).partition();
+    List<RecordBatch> batches = request.batches();
+    int to = 0;
+    for (int from = 0; from < batches.size(); from = to) {
+      TopicPartition partition = batches.get(from).partition();
+      int records = 0;
+      while (to < batches.size() && batches.get(to).partition().equals(partition)) {
+        records += batches.get(to++).size();
+      }
       LeaderReplica leader = replicas.leaderReplica(partition);
-      ErrorCode error = check(partition, leader, needsIsr);
-      if (error != ErrorCode.NONE) {
-        delayed = delayed == null ? new DelayedProduce(connection) : delayed;
+      ErrorCode error = admit(batches.get(from), records, leader, needsIsr);
+      if (error != ErrorCode.NONE && error != ErrorCode.DUPLICATE_SEQUENCE_NUMBER) {
+        delayed = orNew(delayed, connection);
         delayed.fail(partition, error);
         continue;
       }
-      long appendUs = requireNonNull(leader).append(batches.get(i));
+      requireNonNull(leader);
+      long appendUs =
+          error == ErrorCode.NONE
+              ? leader.append(batches, from, to, connection.client().id().fleet())
+              : leader.awaitDuplicate();
       if (needsIsr && appendUs == LeaderReplica.BLOCKED) {
-        delayed = delayed == null ? new DelayedProduce(connection) : delayed;
+        delayed = orNew(delayed, connection);
         delayed.await(partition, leader);
       } else if (needsIsr) {
         replicationUs = Math.max(replicationUs, appendUs);
@@ -69,14 +75,19 @@ final class ProduceApi {
     finish(connection, request, delayed, delayUs + replicationUs);
   }
 
-  private ErrorCode check(
-      TopicPartition partition, @Nullable LeaderReplica leader, boolean needsIsr) {
+  private DelayedProduce orNew(@Nullable DelayedProduce delayed, Connection connection) {
+    return delayed == null ? new DelayedProduce(connection) : delayed;
+  }
+
+  private ErrorCode admit(
+      RecordBatch batch, int records, @Nullable LeaderReplica leader, boolean needsIsr) {
+    TopicPartition partition = batch.partition();
     if (leader == null || process.cache().partition(partition) == null) {
       return replicas.check(partition, PartitionState.NO_EPOCH, true);
     }
     return needsIsr && leader.rejectIfUnderMinIsr()
         ? ErrorCode.NOT_ENOUGH_REPLICAS
-        : ErrorCode.NONE;
+        : leader.admit(batch, records);
   }
 
   private void finish(

@@ -24,6 +24,7 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.model.Model;
+import metasim.core.protocol.ProducerId;
 import metasim.core.scenario.FleetSpec;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +76,9 @@ public final class JavaProducer
   @Override
   public void startWarm(ClusterImage image) {
     metadata.startWarm(image);
+    if (config.idempotent()) {
+      sender.sequences.start(ProducerId.warm());
+    }
     keepTopics();
     openWarmConnections();
     partitioner.startWarm();
@@ -85,7 +89,9 @@ public final class JavaProducer
   public void start() {
     client.bootstrap();
     producerId =
-        config.idempotent() ? new ProducerIdRequester(context, config.network(), client) : null;
+        config.idempotent()
+            ? new ProducerIdRequester(context, config.network(), client, sender.sequences::start)
+            : null;
     client.poll();
   }
 
@@ -121,7 +127,7 @@ public final class JavaProducer
 
   @Override
   public void reportPending() {
-    accumulator.forEachBatch(context.probe()::pending);
+    accumulator.forEachBatch(batch -> context.probe().pending(batch.build()));
     if (blocked != null) {
       context.probe().pending(blocked.record().topic(), blocked.record().dueUs());
     }

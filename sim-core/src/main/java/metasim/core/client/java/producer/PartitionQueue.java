@@ -65,6 +65,10 @@ final class PartitionQueue {
     return batch;
   }
 
+  Sequences.Counter counter() {
+    return topic.counter(partition.partition());
+  }
+
   int leaderEpoch() {
     PartitionState state = topic.route.partition(partition.partition());
     return state == null ? PartitionState.NO_EPOCH : state.leaderEpoch();

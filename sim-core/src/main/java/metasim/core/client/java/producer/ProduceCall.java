@@ -1,5 +1,6 @@
 package metasim.core.client.java.producer;
 
+import java.util.ArrayList;
 import java.util.List;
 import metasim.core.client.Call;
 import metasim.core.client.java.NodeChannel;
@@ -10,6 +11,7 @@ import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.ProduceResponse;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.protocol.Response;
 
 /**
@@ -23,11 +25,19 @@ final class ProduceCall extends Call {
   ProduceCall(Sender sender, NodeChannel node, List<ProducerBatch> batches) {
     super(
         new ProduceRequest(
-            sender.config.acks(), sender.config.network().requestTimeoutUs(), batches),
+            sender.config.acks(), sender.config.network().requestTimeoutUs(), build(batches)),
         sender.config.network().requestTimeoutUs());
     this.sender = sender;
     this.node = node;
     this.batches = batches;
+  }
+
+  private static List<RecordBatch> build(List<ProducerBatch> batches) {
+    List<RecordBatch> built = new ArrayList<>(batches.size());
+    for (int i = 0; i < batches.size(); i++) {
+      built.add(batches.get(i).build());
+    }
+    return built;
   }
 
   @Override
@@ -41,10 +51,13 @@ final class ProduceCall extends Call {
       ProducerBatch batch = batches.get(i);
       PartitionError refusal = ((ProduceResponse) response).refusalOf(batch.partition());
       if (refusal != null) {
-        handleRefusal(batch, refusal);
-      } else if (!batch.done) {
+        handleRefusal(batch, ((ProduceRequest) request()).batches().get(i), refusal);
+        continue;
+      }
+      sender.sequences.onAcknowledged(batch);
+      if (!batch.done) {
         sender.refusals.served(batch.partition());
-        sender.context.probe().delivered(batch);
+        sender.context.probe().delivered(batch.build());
         sender.accumulator.finish(batch);
       }
     }
@@ -56,8 +69,11 @@ final class ProduceCall extends Call {
     batches.forEach(batch -> retryOrFail(batch, loss.error()));
   }
 
-  private void handleRefusal(ProducerBatch batch, PartitionError refusal) {
+  private void handleRefusal(ProducerBatch batch, RecordBatch sent, PartitionError refusal) {
     retryOrFail(batch, refusal.error());
+    if (refusal.error() == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER && !batch.done) {
+      sender.sequences.onOutOfOrder(batch, sent);
+    }
     if (refusal.error().isInvalidMetadata()) {
       sender.metadata.requestUpdateAfterRefusal();
       sender.metadata.followHint(refusal);
@@ -70,10 +86,14 @@ final class ProduceCall extends Call {
       return;
     }
     sender.refusals.failed(node, Api.PRODUCE, batch.partition(), error);
-    if (batch.attempts > sender.config.retries()) {
-      sender.fail(batch, RecordFailure.NO_RETRY_LEFT);
+    boolean fenced = error == ErrorCode.INVALID_PRODUCER_EPOCH;
+    if (!fenced && batch.attempts <= sender.config.retries()) {
+      sender.retry(batch);
       return;
     }
-    sender.retry(batch);
+    sender.fail(batch, fenced ? RecordFailure.BAD_SEQUENCE : RecordFailure.NO_RETRY_LEFT);
+    if (fenced || error == ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER) {
+      sender.sequences.bumpEpoch(batch.queue);
+    }
   }
 }

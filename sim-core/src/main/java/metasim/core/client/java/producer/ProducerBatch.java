@@ -1,11 +1,11 @@
 package metasim.core.client.java.producer;
 
 import metasim.core.metadata.PartitionState;
-import metasim.core.protocol.RecordBatch;
+import metasim.core.protocol.BatchBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A batch, from its first record until it is acknowledged or fails. */
-final class ProducerBatch extends RecordBatch {
+final class ProducerBatch extends BatchBuilder {
   final PartitionQueue queue;
   final long createdUs;
   @Nullable ProducerBatch next;

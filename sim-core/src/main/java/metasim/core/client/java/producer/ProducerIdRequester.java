@@ -1,5 +1,6 @@
 package metasim.core.client.java.producer;
 
+import java.util.function.Consumer;
 import metasim.core.client.Call;
 import metasim.core.client.ClientContext;
 import metasim.core.client.java.NetworkClient;
@@ -7,6 +8,7 @@ import metasim.core.client.java.NetworkConfig;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Handshake;
+import metasim.core.protocol.ProducerId;
 import org.jspecify.annotations.Nullable;
 
 /** Gets an idempotent producer its id, without which it sends no batch. Any broker will do. */
@@ -14,13 +16,19 @@ final class ProducerIdRequester {
   private final ClientContext context;
   private final NetworkConfig config;
   private final NetworkClient client;
+  private final Consumer<ProducerId> onGranted;
   private @Nullable NodeChannel target;
   private boolean connectBegun;
   private boolean inFlight;
   private boolean hasId;
   private long retryUs;
 
-  ProducerIdRequester(ClientContext context, NetworkConfig config, NetworkClient client) {
+  ProducerIdRequester(
+      ClientContext context,
+      NetworkConfig config,
+      NetworkClient client,
+      Consumer<ProducerId> onGranted) {
+    this.onGranted = onGranted;
     this.context = context;
     this.config = config;
     this.client = client;
@@ -55,7 +63,10 @@ final class ProducerIdRequester {
             Handshake.INIT_PRODUCER_ID,
             config.requestTimeoutUs(),
             Handshake.class,
-            answer -> hasId = true,
+            answer -> {
+              hasId = true;
+              onGranted.accept(ProducerId.fresh());
+            },
             unused -> backOff()));
     return Micros.NEVER;
   }

@@ -68,8 +68,7 @@ final class RecordAccumulator {
     PartitionQueue queue = batch.queue;
     batch.done = true;
     queue.remove(batch);
-    // A partition log may keep the batch for its consumers, and must not keep its successors too.
-    batch.next = null;
+
     usedBytes -= config.allocationBytes();
     if (queue.first == null) {
       queue.topic.setQueue(queue.partition.partition(), null);

@@ -28,9 +28,17 @@ final class Sender {
   final Metadata metadata;
   final RecordAccumulator accumulator;
   final PartitionErrorLog refusals;
+  final Sequences sequences = new Sequences();
 
   private final NetworkClient client;
   private final List<NodeChannel> readyNodes = new ArrayList<>(2);
+
+  /**
+   * The leaders of partitions whose next batch has to wait for older ones. Kafka's drain stops at
+   * such a partition and begins there next time, so nothing leaves for any of that broker's
+   * partitions.
+   */
+  private final List<NodeChannel> stoppedNodes = new ArrayList<>(0);
 
   /** By broker id; kept only under {@code partitioner.availability.timeout.ms}. */
   private final Map<Integer, Long> undrainedSinceUs = new HashMap<>();
@@ -110,6 +118,7 @@ final class Sender {
       nextExpiryUs = Micros.NEVER;
       for (ProducerBatch batch : batches) {
         if (nowUs - batch.createdUs >= config.deliveryTimeoutUs()) {
+          sequences.onExpired(batch);
           fail(batch, RecordFailure.DELIVERY_TIMEOUT);
         } else {
           noteBatch(batch.createdUs);
@@ -125,7 +134,7 @@ final class Sender {
   }
 
   void fail(ProducerBatch batch, RecordFailure reason) {
-    context.probe().failed(batch, reason);
+    context.probe().failed(batch.build(), reason);
     accumulator.finish(batch);
   }
 
@@ -136,6 +145,7 @@ final class Sender {
 
   private void findReadyNodes(boolean hurried) {
     readyNodes.clear();
+    stoppedNodes.clear();
     obstructed = false;
     nextLookUs = Micros.NEVER;
     List<PartitionQueue> queues = accumulator.queues();
@@ -159,7 +169,7 @@ final class Sender {
       return;
     }
     ProducerBatch head = queue.head();
-    if (head != queue.first && mustWaitItsTurn(head)) {
+    if (head != queue.first && config.network().maxInFlight() == 1) {
       obstructed = true;
       return;
     }
@@ -168,19 +178,15 @@ final class Sender {
     NodeChannel node = client.node(leader);
     // A batch that only lingers leaves with any other for its leader; one that backs off does not.
     queue.destination = lingers || readyUs <= context.nowUs() ? node : null;
+    if (queue.destination != null && sequences.holdsBack(head)) {
+      stoppedNodes.add(node);
+    }
     if (readyUs > context.nowUs()) {
       queue.readyUs = readyUs;
       obstructed |= !lingers;
     } else if (!readyNodes.contains(node)) {
       readyNodes.add(node);
     }
-  }
-
-  /**
-   * Idempotent retries go one at a time and in order; with one request in flight, all batches do.
-   */
-  private boolean mustWaitItsTurn(ProducerBatch batch) {
-    return (config.idempotent() && batch.attempts > 0) || config.network().maxInFlight() == 1;
   }
 
   private long backoffUs(ProducerBatch batch) {
@@ -208,6 +214,10 @@ final class Sender {
       nextLookUs = Math.min(nextLookUs, node.nextLookUs());
       return false;
     }
+    if (stoppedNodes.contains(node)) {
+      obstructed = true;
+      return false;
+    }
     List<ProducerBatch> batches = new ArrayList<>(2);
     boolean more = drain(node, batches);
     client.send(node, new ProduceCall(this, node, batches));
@@ -227,6 +237,7 @@ final class Sender {
       ProducerBatch batch = queue.head();
       if (batches.isEmpty() || bytes + batch.bytes() <= config.requestBytesMax()) {
         bytes += batch.bytes();
+        sequences.onDrained(batch);
         batch.inFlight = true;
         batch.attempts++;
         batch.sentAtLeaderEpoch = queue.leaderEpoch();

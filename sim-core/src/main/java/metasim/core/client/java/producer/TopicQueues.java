@@ -18,6 +18,8 @@ final class TopicQueues {
 
   private @Nullable PartitionQueue[] queues = new PartitionQueue[0];
 
+  private Sequences.@Nullable Counter[] counters = new Sequences.Counter[0];
+
   TopicQueues(TopicRoute route) {
     this.route = route;
   }
@@ -31,6 +33,19 @@ final class TopicQueues {
       queues = Arrays.copyOf(queues, requireNonNull(route.image()).partitionCount());
     }
     queues[partition] = queue;
+  }
+
+  /** Only for a partition that has had a queue. */
+  Sequences.Counter counter(int partition) {
+    if (partition >= counters.length) {
+      counters = Arrays.copyOf(counters, queues.length);
+    }
+    Sequences.Counter counter = counters[partition];
+    if (counter == null) {
+      counter = new Sequences.Counter();
+      counters[partition] = counter;
+    }
+    return counter;
   }
 
   int waitingBatches(int partition) {

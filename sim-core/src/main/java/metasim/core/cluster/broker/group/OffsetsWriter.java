@@ -41,7 +41,7 @@ final class OffsetsWriter {
           leader == null ? ErrorCode.NOT_COORDINATOR : ErrorCode.COORDINATOR_NOT_AVAILABLE, 0);
       return;
     }
-    long delayUs = leader.append(null);
+    long delayUs = leader.appendOwnRecord();
     if (delayUs != LeaderReplica.BLOCKED) {
       outcome.accept(ErrorCode.NONE, delayUs);
       return;

@@ -32,6 +32,7 @@ public final class BrokerProcess {
   private final Host host;
   private final Lifetime lifetime;
   private final RandomStream random;
+  private final RandomStream roleRandom;
   private ClusterImage cache = ClusterImage.EMPTY;
 
   private boolean hasLed;
@@ -44,7 +45,12 @@ public final class BrokerProcess {
     this.host = process.host();
     this.info = new BrokerInfo(node.id(), node.index(), host.address());
     this.lifetime = process.lifetime();
-    this.random = world.random(info.toString(), "service").child(lifetime.nowUs());
+    this.random = random(process, "service");
+    this.roleRandom = random(process, "roles");
+  }
+
+  private RandomStream random(Incarnation process, String purpose) {
+    return world.random(info.toString(), purpose).child(process.number());
   }
 
   public Scenario scenario() {
@@ -95,9 +101,17 @@ public final class BrokerProcess {
     return world.scenario().cluster().profile().has(trait);
   }
 
-  /** The stream for drawing how long work takes. */
+  /** The stream for drawing how long requests take. */
   public RandomStream random() {
     return random;
+  }
+
+  /**
+   * The stream for role changes and fetchers. Traffic does not draw from it, so variants with the
+   * same seed run the same races between a new leader and its followers.
+   */
+  public RandomStream roleRandom() {
+    return roleRandom;
   }
 
   public ClusterImage cache() {
@@ -127,8 +141,8 @@ public final class BrokerProcess {
       return 0;
     }
     hasLed = true;
-    warmAtUs = nowUs() + workUs(world.sampler(BrokerModel.WARM_UP_TIME));
-    return workUs(world.sampler(BrokerModel.FIRST_LEAD_TIME));
+    warmAtUs = nowUs() + roleWorkUs(world.sampler(BrokerModel.WARM_UP_TIME));
+    return roleWorkUs(world.sampler(BrokerModel.FIRST_LEAD_TIME));
   }
 
   /**
@@ -145,6 +159,10 @@ public final class BrokerProcess {
 
   public long workUs(Sampler cost) {
     return workUs((double) cost.sampleUs(random));
+  }
+
+  public long roleWorkUs(Sampler cost) {
+    return workUs((double) cost.sampleUs(roleRandom));
   }
 
   /** A cost that may be less than a microsecond. */

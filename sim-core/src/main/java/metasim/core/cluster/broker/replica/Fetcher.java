@@ -279,6 +279,6 @@ final class Fetcher {
   }
 
   private long randomShareOf(long lengthUs) {
-    return (long) (process.random().nextDouble() * lengthUs);
+    return (long) (process.roleRandom().nextDouble() * lengthUs);
   }
 }

@@ -37,6 +37,7 @@ final class Followers {
   void attach(Fetcher fetcher) {
     Follower follower = find(fetcher.followerId());
     if (follower != null && follower.fetcher != fetcher) {
+      log.follow(fetcher.followerAddress(), leader.branch());
       follower.fetcher = fetcher;
       catchUp(follower, fetcher, ++follower.attachments);
     }
@@ -74,7 +75,7 @@ final class Followers {
     if (follower.streaming) {
       follower.endOffset = leader.endOffset();
       follower.caughtUpAtUs = process.nowUs();
-      log.markCopied(fetcher.followerAddress(), log.bytes());
+      log.markCopied(fetcher.followerAddress(), leader.streamedTo(fetcher), log.bytes());
     }
     follower.streaming = false;
     follower.fetcher = null;
@@ -85,20 +86,22 @@ final class Followers {
   // the copying, the follower never catches up.
   private void catchUp(Follower follower, Fetcher fetcher, int attachment) {
     long untilBytes = log.bytes();
-    long untilOffset = leader.endOffset();
+    LogEnd until = leader.branch().end();
     long startUs = process.nowUs();
     long copyUs = fetcher.bookCopy(log.bytesMissingOn(fetcher.followerAddress()));
     follower.streaming = copyUs == 0;
     leader.review();
     if (copyUs > 0) {
+      until.branch().pin(until.offset());
       process
           .lifetime()
           .after(
               copyUs,
               () -> {
+                until.branch().unpin(until.offset());
                 if (follower.attachments == attachment) {
-                  log.markCopied(fetcher.followerAddress(), untilBytes);
-                  follower.endOffset = untilOffset;
+                  log.markCopied(fetcher.followerAddress(), until, untilBytes);
+                  follower.endOffset = until.offset();
                   follower.caughtUpAtUs = startUs;
                   catchUp(follower, fetcher, attachment);
                 }

@@ -37,7 +37,7 @@ public final class LeaderReplica {
   private @Nullable Deque<Waiter> waiters;
   private @Nullable List<Integer> proposedIsr;
   private int epoch;
-  private long endOffset;
+  private Branch branch;
   private long highWatermark;
   private long lastAppendUs = Micros.LONG_AGO;
   private long replicatedAtUs;
@@ -58,8 +58,8 @@ public final class LeaderReplica {
     this.followers = new Followers(this, process, log);
     this.minIsrSetting = minIsrSetting;
     this.epoch = replica.state().leaderEpoch();
-    this.endOffset = log.endOffset();
-    this.highWatermark = log.committedOffset();
+    this.branch = log.takeOver(epoch, process.info().address(), process.nowUs());
+    this.highWatermark = log.committedOffset(branch);
   }
 
   /** Whether a write with {@code acks=all} is turned away, as the ISR is below its minimum. */
@@ -73,18 +73,37 @@ public final class LeaderReplica {
   }
 
   /**
-   * Appends a batch or, with null, a record of the broker's own.
+   * Checks the sequence number of a batch that has so many records in all its parts. If that
+   * returns NONE, the caller must {@link #append} them.
+   */
+  public ErrorCode admit(RecordBatch batch, int records) {
+    log.tidy(branch, process.nowUs());
+    return branch.producers().admit(batch, endOffset() + records);
+  }
+
+  /**
+   * Appends the parts of one batch, which are those from one index up to another.
    *
    * @return the time until the ISR has it, or {@link #BLOCKED}
    */
-  public long append(@Nullable RecordBatch batch) {
-    if (log.isWrittenIn(epoch)) {
-      log.append(batch, process.nowUs());
+  public long append(List<RecordBatch> parts, int from, int to, int fleet) {
+    long delayUs = drawReplicationUs();
+    for (int i = from; i < to; i++) {
+      // The followers have it halfway through the round trip.
+      log.append(branch, parts.get(i), fleet, process.nowUs(), process.nowUs() + delayUs / 2);
     }
-    endOffset++;
-    lastAppendUs = process.nowUs();
-    manager.wakeFetchers(replica.partition());
-    return flowing ? raiseHighWatermark(endOffset) : BLOCKED;
+    return replicate(delayUs);
+  }
+
+  /** The same for a record of the broker's own. */
+  public long appendOwnRecord() {
+    branch.appendOwnRecord();
+    return replicate(drawReplicationUs());
+  }
+
+  /** The same for a batch that the log has already, and whose retry waits for the ISR too. */
+  public long awaitDuplicate() {
+    return highWatermark == endOffset() ? replicationDelayUs() : BLOCKED;
   }
 
   /** Lets the write wait until the ISR has all that was appended so far. */
@@ -95,7 +114,7 @@ public final class LeaderReplica {
     while (!waiters.isEmpty() && waiters.getFirst().write().isDone()) {
       waiters.remove();
     }
-    waiters.add(new Waiter(endOffset, write));
+    waiters.add(new Waiter(endOffset(), write));
   }
 
   /** The time until the followers really have what the high watermark already covers. */
@@ -107,12 +126,28 @@ public final class LeaderReplica {
     return flowing && !(underMinIsr && rejectedWrite);
   }
 
-  long highWatermark() {
-    return highWatermark;
+  long readableOffset() {
+    return Math.min(highWatermark, log.committedOffset(branch));
   }
 
   long endOffset() {
-    return endOffset;
+    return branch.endOffset();
+  }
+
+  Branch branch() {
+    return branch;
+  }
+
+  /**
+   * What a follower has when it stops streaming. Writes that were on their way still reach it, as
+   * their answers are on their way too, unless this broker has died.
+   */
+  LogEnd streamedTo(Fetcher fetcher) {
+    if (!process.lifetime().isDead()) {
+      return branch.end();
+    }
+    long lagUs = (fetcher.roundTripUs() + manager.medianCopyUs(fetcher.slowdown())) / 2;
+    return new LogEnd(branch, branch.copiedOffset(process.nowUs(), lagUs));
   }
 
   long lastAppendUs() {
@@ -132,12 +167,12 @@ public final class LeaderReplica {
       if (!log.isWrittenIn(epoch)) {
         // Another broker has led in between, and what waits here may not be in its log.
         failWaiters(ErrorCode.NOT_LEADER_OR_FOLLOWER);
+        followers.all().forEach(follower -> follower.endOffset = Follower.UNKNOWN_OFFSET);
       }
       epoch = state.leaderEpoch();
-      endOffset = log.endOffset();
-      highWatermark = Math.min(highWatermark, endOffset);
+      branch = log.takeOver(epoch, process.info().address(), process.nowUs());
+      highWatermark = Math.min(highWatermark, endOffset());
     }
-    log.takeOver(epoch, process.info().address());
     followers.assign(state.replicas());
     proposedIsr = null;
     long before = highWatermark;
@@ -168,7 +203,7 @@ public final class LeaderReplica {
     PartitionState state = replica.state();
     underMinIsr = state.isr().size() < manager.rules().minIsr(minIsrSetting, state);
     boolean frozen = underMinIsr && manager.rules().freezesUnderMinIsr();
-    long replicated = frozen ? highWatermark : endOffset;
+    long replicated = frozen ? highWatermark : endOffset();
     flowing = !frozen;
     roundTripUs = 0;
     followerSlowdown = 0;
@@ -190,7 +225,9 @@ public final class LeaderReplica {
     report(awaited);
     setHealthy(flowing && !underMinIsr && !joining && proposedIsr == null);
     if (replicated > highWatermark) {
-      long delayUs = raiseHighWatermark(replicated);
+      long delayUs = drawReplicationUs();
+      branch.copyBy(replicated, process.nowUs() + delayUs / 2);
+      raiseHighWatermark(replicated, delayUs);
       completeWaiters(
           replicated,
           underMinIsr ? ErrorCode.NOT_ENOUGH_REPLICAS_AFTER_APPEND : ErrorCode.NONE,
@@ -204,7 +241,7 @@ public final class LeaderReplica {
   void shrinkIsr(long lastCaughtUpAllowedUs) {
     List<Integer> isr = new ArrayList<>(replica.state().isr());
     for (Follower follower : followers.all()) {
-      if (follower.isOutOfSync(endOffset, lastCaughtUpAllowedUs)) {
+      if (follower.isOutOfSync(endOffset(), lastCaughtUpAllowedUs)) {
         isr.remove(Integer.valueOf(follower.id));
       }
     }
@@ -214,7 +251,7 @@ public final class LeaderReplica {
   }
 
   void checkInvariants() {
-    if (highWatermark > endOffset || (flowing && waiters != null)) {
+    if (highWatermark > endOffset() || (flowing && waiters != null)) {
       throw new IllegalStateException(
           process.info() + " has a wrong high watermark for " + replica.partition());
     }
@@ -281,15 +318,25 @@ public final class LeaderReplica {
     }
   }
 
-  private long raiseHighWatermark(long offset) {
-    highWatermark = offset;
-    if (log.isWrittenIn(epoch)) {
-      log.commit(offset);
+  private long replicate(long delayUs) {
+    lastAppendUs = process.nowUs();
+    manager.wakeFetchers(replica.partition());
+    if (!flowing) {
+      return BLOCKED;
     }
-    long delayUs = roundTripUs == 0 ? 0 : roundTripUs + manager.sampleCopyUs(followerSlowdown);
+    raiseHighWatermark(endOffset(), delayUs);
+    return delayUs;
+  }
+
+  private long drawReplicationUs() {
+    return roundTripUs == 0 ? 0 : roundTripUs + manager.sampleCopyUs(followerSlowdown);
+  }
+
+  private void raiseHighWatermark(long offset, long delayUs) {
+    highWatermark = offset;
+    log.commit(branch, offset);
     replicatedAtUs = Math.max(replicatedAtUs, process.nowUs() + delayUs);
     replica.recheckReads();
-    return delayUs;
   }
 
   private void completeWaiters(long untilOffset, ErrorCode error, long delayUs) {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import metasim.core.event.ClusterProbe;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
@@ -17,6 +18,7 @@ import metasim.core.scenario.Weights;
 /** The logs of all partitions, and which groups read them. */
 public final class Logs {
   private final PartitionTable<PartitionLog> logs = new PartitionTable<>();
+  private final List<PartitionLog> all = new ArrayList<>();
   private final Map<Topic, List<String>> readers = new HashMap<>();
   private final Map<Topic, SkippedWrites> skipped = new HashMap<>();
 
@@ -42,8 +44,14 @@ public final class Logs {
       public void take(PartitionOffset until, Consumer<RecordBatch> reader) {
         PartitionLog log = logs.get(until.partition());
         if (log != null) {
-          log.take(group, until.offset(), reader);
+          log.take(group, Math.min(until.offset(), log.committedOffset()), reader);
         }
+      }
+
+      @Override
+      public long taken(TopicPartition partition) {
+        PartitionLog log = logs.get(partition);
+        return log == null ? 0 : log.taken(group);
       }
 
       @Override
@@ -67,8 +75,13 @@ public final class Logs {
     }
   }
 
+  /** The run is over. The log of a deleted topic counts as it was then, as deleting is no loss. */
+  public void report(ClusterProbe probe) {
+    all.forEach(log -> log.report(probe));
+  }
+
   /** The log of a partition of this very topic, and not of an earlier one of its name. */
-  PartitionLog of(TopicImage topic, TopicPartition partition) {
+  PartitionLog of(TopicImage topic, TopicPartition partition, boolean warm) {
     PartitionLog known = logs.get(partition);
     if (known != null && known.topicId() == topic.id()) {
       return known;
@@ -76,7 +89,7 @@ public final class Logs {
     if (known != null && known.topicId() > topic.id()) {
       // A lagging broker is applying a topic that has since been deleted and re-created. Give it a
       // log that nobody reads.
-      return new PartitionLog(topic.id(), 0, () -> 0);
+      return new PartitionLog(partition, topic.id(), 0, false, () -> 0);
     }
     // A re-created topic's offsets continue where the earlier one's ended, so consumers need no
     // offset reset.
@@ -84,9 +97,8 @@ public final class Logs {
     writes.spreadOver(topic.partitionCount());
     PartitionLog log =
         new PartitionLog(
-            topic.id(),
-            known == null ? 0 : known.endOffset(),
-            () -> writes.bytesOf(partition.partition()));
+            partition, topic.id(), known == null ? 0 : known.endOffset(), warm, () -> writes.bytesOf(partition.partition()));
+    all.add(log);
     readers.getOrDefault(topic.topic(), List.of()).forEach(log::addReader);
     logs.put(partition, log);
     return log;

@@ -1,140 +1,270 @@
 package metasim.core.cluster.broker.replica;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import metasim.core.event.ClusterProbe;
 import metasim.core.metadata.Address;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.RecordBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one log that stands for all replicas of a partition. An offset counts batches. They are kept
- * only until every consumer group has taken them.
+ * The one log that stands for all replicas of a partition. An offset counts records.
+ *
+ * <p>Each leader writes a {@link Branch} of its own, which forks where its copy ended when it took
+ * over. The log is the branch of the highest leader epoch, with all that leads up to it. Whatever
+ * else was written is truncated, unless a replica that still has it is elected later.
  */
 public final class PartitionLog {
-  /** A null batch is one that a producer sent twice. */
-  private record Entry(@Nullable RecordBatch batch, long bytesBefore) {}
+  /** What one host's disk holds. It is not kept up to date while a follower streams. */
+  private static final class Disk {
+    /** Null while it is empty. */
+    @Nullable LogEnd end;
 
+    /** The branch that it wrote, until it follows another leader. It has all of that. */
+    @Nullable Branch written;
+
+    /** Its share of {@link #bytes}, for when it has to catch up. */
+    long bytes;
+  }
+
+  private final TopicPartition partition;
   private final long topicId;
   private final LongSupplier skippedBytes;
-  private long endOffset;
+  private final List<Branch> branches = new ArrayList<>(1);
+  private final Map<Address, Disk> disks = new HashMap<>(4);
+
+  /** The writes of records that had been written before. */
+  private final List<Write> repeats = new ArrayList<>(0);
+
+  private Branch current;
   private long committedOffset;
   private long bytes;
   private int writerEpoch;
-  private @Nullable Address writer;
-  private @Nullable Map<Address, Long> copiedBytes;
+  private @Nullable Disk writer;
   private Map<String, Long> takenByGroup = Map.of();
-  private List<Entry> kept = List.of();
-  private boolean hasReaders;
+  private long unreadOffset = Long.MAX_VALUE;
 
-  PartitionLog(long topicId, long startOffset, LongSupplier skippedBytes) {
-    this.skippedBytes = skippedBytes;
+  /** A warm log is as old as the run, so it knows the producers that are. */
+  PartitionLog(
+      TopicPartition partition,
+      long topicId,
+      long startOffset,
+      boolean warm,
+      LongSupplier skippedBytes) {
+    this.partition = partition;
     this.topicId = topicId;
-    this.endOffset = startOffset;
+this.skippedBytes = skippedBytes;
+    
     this.committedOffset = startOffset;
+    this.current = new Branch(this, null, startOffset, warm);
+    branches.add(current);
   }
 
-  /** The size of the batches between two offsets, as far as they are kept. */
+  /** The size of the records between two offsets. Within an entry, all count as equally large. */
   public long bytesBetween(long fromOffset, long toOffset) {
-    return bytesBefore(toOffset) - bytesBefore(fromOffset);
+    return current.bytesUntil(toOffset) - current.bytesUntil(fromOffset);
   }
 
   void addReader(String group) {
-    if (!hasReaders) {
-      hasReaders = true;
+    if (takenByGroup.isEmpty()) {
       takenByGroup = new HashMap<>();
-      kept = new ArrayList<>();
     }
-    takenByGroup.putIfAbsent(group, endOffset);
+    takenByGroup.putIfAbsent(group, endOffset());
+    unreadOffset = Collections.min(takenByGroup.values());
+  }
+
+  /** The first offset that the group has never had. */
+  long taken(String group) {
+    return takenByGroup.getOrDefault(group, endOffset());
   }
 
   void take(String group, long untilOffset, Consumer<RecordBatch> reader) {
-    long fromOffset = takenByGroup.getOrDefault(group, endOffset);
-    long toOffset = Math.min(untilOffset, endOffset);
-    if (fromOffset >= toOffset) {
+    long fromOffset = taken(group);
+    long toOffset = Math.min(untilOffset, endOffset());
+    if (fromOffset < toOffset) {
+      read(fromOffset, toOffset, reader);
+      takenByGroup.put(group, toOffset);
+      unreadOffset = Collections.min(takenByGroup.values());
+    }
+  }
+
+  /** Passes on the records between two offsets. Those that every group has had have rough times. */
+  void read(long fromOffset, long toOffset, Consumer<RecordBatch> reader) {
+    if (fromOffset >= current.startOffset()) {
+      current.read(partition, fromOffset, toOffset, reader);
       return;
     }
-    for (long offset = fromOffset; offset < toOffset; offset++) {
-      RecordBatch batch = kept.get((int) (offset - firstKeptOffset())).batch();
-      if (batch != null) {
-        reader.accept(batch);
-      }
+    Deque<LogEnd> parts = new ArrayDeque<>(List.of(current.end()));
+    for (Branch branch = current;
+        branch.depth() > 0 && branch.startOffset() > fromOffset;
+        branch = branch.fork().branch()) {
+      parts.addFirst(branch.fork());
     }
-    takenByGroup.put(group, toOffset);
-    int unneeded = (int) (Collections.min(takenByGroup.values()) - firstKeptOffset());
-    // Trim only when over half is unneeded, so that each batch is moved a constant number of times.
-    if (unneeded > kept.size() / 2) {
-      kept.subList(0, unneeded).clear();
+    for (LogEnd part : parts) {
+      part.branch().read(partition, fromOffset, Math.min(toOffset, part.offset()), reader);
     }
   }
 
   long endOffset() {
-    return endOffset;
+    return current.endOffset();
   }
 
   long committedOffset() {
     return committedOffset;
   }
 
+  /** How much of a leader's copy is committed. A deposed leader's own writes never are. */
+  long committedOffset(Branch branch) {
+    return branch == current
+        ? committedOffset
+        : Math.min(committedOffset, branch.end().commonWith(current.end()).offset());
+  }
+
   long topicId() {
     return topicId;
   }
 
-  /** From now on, what leaders of earlier epochs append is lost. */
-  void takeOver(int leaderEpoch, Address leader) {
-    if (leaderEpoch < writerEpoch) {
-      return;
+  /** Returns the branch that the leader writes. Unless its epoch is over, that becomes the log. */
+  Branch takeOver(int leaderEpoch, Address leader, long nowUs) {
+    Disk disk = diskOf(leader);
+    Branch branch = disk.written;
+    if (branch == null) {
+      branch = writer == null ? current : fork(disk.end);
+      setEnd(disk, null);
+      disk.written = branch;
+      if (branch != current) {
+        branch.keepUntil(branch.startOffset(), nowUs);
+      }
     }
-    if (writer != null && writer != leader) {
-      markCopied(writer, bytes());
+    if (leaderEpoch >= writerEpoch) {
+      if (writer != null && writer.written == current) {
+        writer.bytes = bytes();
+      }
+      writer = disk;
+      writerEpoch = leaderEpoch;
+      if (branch != current) {
+        truncateTo(branch, nowUs);
+      }
     }
-    writer = leader;
-    writerEpoch = leaderEpoch;
+
+    return branch;
   }
 
   boolean isWrittenIn(int leaderEpoch) {
     return writerEpoch == leaderEpoch;
   }
 
-  /** A null batch is a write that no consumer reads. */
-  void append(@Nullable RecordBatch batch, long nowUs) {
-    if (hasReaders) {
-      kept.add(new Entry(batch != null && batch.markLogged(nowUs) ? batch : null, bytes));
+  void append(Branch branch, RecordBatch batch, int fleet, long nowUs, long copiedAtUs) {
+    Write write = branch.append(batch, fleet, nowUs, copiedAtUs);
+    if (write.isRepeated()) {
+      repeats.add(write);
     }
-    endOffset++;
-    bytes += batch == null ? 0 : batch.bytes();
+    bytes += branch == current ? batch.bytes() : 0;
   }
 
-  void commit(long offset) {
-    committedOffset = Math.max(committedOffset, offset);
+  /** Lets the branch drop the detail that nobody needs any more. */
+  void tidy(Branch branch, long nowUs) {
+    branch.tidy(unreadOffset, nowUs);
   }
 
+  void commit(Branch branch, long offset) {
+    if (branch == current) {
+      committedOffset = Math.max(committedOffset, offset);
+    }
+  }
+
+  /** All that leaders have written or fast-forward has skipped, and so followers have to copy. */
   long bytes() {
     return bytes + skippedBytes.getAsLong();
   }
 
-  /** Notes how much is on a host's disk, for when its replica has to catch up. */
-  void markCopied(Address host, long untilBytes) {
-    if (copiedBytes == null) {
-      copiedBytes = new HashMap<>(4);
-    }
-    copiedBytes.put(host, untilBytes);
+  /** A follower begins to fetch from a leader, and first drops what that one does not have. */
+  void follow(Address host, Branch branch) {
+    Disk disk = diskOf(host);
+    LogEnd end = disk.written == null ? disk.end : disk.written.end();
+    disk.written = null;
+    setEnd(disk, end == null ? null : end.commonWith(branch.end()));
+  }
+
+  void markCopied(Address host, LogEnd end, long untilBytes) {
+    Disk disk = diskOf(host);
+    disk.written = null;
+    disk.bytes = untilBytes;
+    setEnd(disk, end);
+  }
+
+  void erase(Address host) {
+    Disk disk = diskOf(host);
+    disk.written = null;
+    disk.bytes = 0;
+    setEnd(disk, null);
   }
 
   long bytesMissingOn(Address host) {
-    return bytes() - (copiedBytes == null ? 0 : copiedBytes.getOrDefault(host, 0L));
+    return bytes() - diskOf(host).bytes;
   }
 
-  private long firstKeptOffset() {
-    return endOffset - kept.size();
+  /** The run is over: reports the records that are lost, and those that it has more than once. */
+  void report(ClusterProbe probe) {
+    branches.forEach(branch -> branch.reportTruncated(probe));
+    repeats.forEach(write -> write.reportCopies(probe));
   }
 
-  private long bytesBefore(long offset) {
-    long index = Math.max(0, offset - firstKeptOffset());
-    return index < kept.size() ? kept.get((int) index).bytesBefore() : bytes;
+  private Disk diskOf(Address host) {
+    return disks.computeIfAbsent(host, unused -> new Disk());
+  }
+
+  private static void setEnd(Disk disk, @Nullable LogEnd end) {
+    if (disk.end != null) {
+      disk.end.branch().unpin(disk.end.offset());
+    }
+    disk.end = end;
+    if (end != null) {
+      end.branch().pin(end.offset());
+    }
+  }
+
+  private Branch fork(@Nullable LogEnd copied) {
+    Branch root = branches.get(0);
+    LogEnd end = copied == null ? new LogEnd(root, root.startOffset()) : copied;
+    boolean warm = copied != null && end.branch().producers().isWarm();
+    // Skipping the branches of which it has nothing keeps an idle partition's chain short.
+    while (end.branch().depth() > 0 && end.offset() == end.branch().startOffset()) {
+      end = end.branch().fork();
+    }
+    end.branch().pin(end.offset());
+    Branch branch = new Branch(this, end, end.offset(), warm);
+    branches.add(branch);
+    return branch;
+  }
+
+  private void truncateTo(Branch next, long nowUs) {
+    long commonOffset = current.end().commonWith(next.end()).offset();
+    committedOffset = Math.min(committedOffset, commonOffset);
+    if (!takenByGroup.isEmpty()) {
+      takenByGroup.replaceAll((group, taken) -> Math.min(taken, commonOffset));
+      unreadOffset = Math.min(unreadOffset, commonOffset);
+    }
+    current = next;
+    next.restore();
+    // A branch is younger than the one that it continues, so one pass meets each fork in turn.
+    Branch child = next;
+    for (int i = branches.size() - 1; i >= 0; i--) {
+      Branch branch = branches.get(i);
+      if (child.depth() > 0 && child.fork().branch() == branch) {
+        branch.keepUntil(child.startOffset(), nowUs);
+        child = branch;
+      } else if (branch != next) {
+        branch.keepUntil(branch.startOffset(), nowUs);
+      }
+    }
   }
 }

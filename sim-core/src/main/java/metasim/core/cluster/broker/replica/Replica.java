@@ -50,9 +50,7 @@ public final class Replica {
 
   /** Consumers read below this offset. */
   public long highWatermark() {
-    return leaderReplica == null
-        ? log.committedOffset()
-        : Math.min(leaderReplica.highWatermark(), log.committedOffset());
+    return leaderReplica == null ? log.committedOffset() : leaderReplica.readableOffset();
   }
 
   public void watch(PendingRead read) {

@@ -46,7 +46,7 @@ public final class ReplicaManager {
     this.givesLeaderHints = process.has(ClusterTrait.LEADER_HINTS);
     this.rules = ReplicationRules.of(process);
     this.replicationTime = process.sampler(BrokerModel.REPLICATION_TIME);
-    long firstCheckUs = (long) (process.random().nextDouble() * rules.lagMaxUs() / 2);
+    long firstCheckUs = (long) (process.roleRandom().nextDouble() * rules.lagMaxUs() / 2);
     process.lifetime().after(firstCheckUs, this::shrinkIsrs);
     replication.join(this);
   }
@@ -167,6 +167,10 @@ public final class ReplicaManager {
         Math.min(replicationTime.sampleUs(process.random()) * slowdown, BrokerProcess.WORK_US_MAX);
   }
 
+  long medianCopyUs(double slowdown) {
+    return (long) Math.min(replicationTime.medianUs() * slowdown, BrokerProcess.WORK_US_MAX);
+  }
+
   void setHealthy(LeaderReplica leader, boolean healthy) {
     if (healthy) {
       degraded.remove(leader);
@@ -201,7 +205,8 @@ public final class ReplicaManager {
         delete(replica);
       }
     } else if (replica == null) {
-      PartitionLog log = replication.logs().of(change.topic(), change.partition());
+      PartitionLog log =
+          replication.logs().of(change.topic(), change.partition(), process.nowUs() == 0);
       Replica created = new Replica(change.partition(), log, state);
       replicas.put(change.partition(), created);
       takeRole(created, change.topic(), true);
@@ -291,7 +296,7 @@ public final class ReplicaManager {
         process.cache().partition(replica.partition()) == null
             ? ErrorCode.UNKNOWN_TOPIC_OR_PARTITION
             : ErrorCode.NOT_LEADER_OR_FOLLOWER);
-    replica.log().markCopied(process.info().address(), 0);
+    replica.log().erase(process.info().address());
   }
 
   private void resign(Replica replica, ErrorCode error) {

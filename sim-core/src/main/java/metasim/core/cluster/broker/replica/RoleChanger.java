@@ -60,7 +60,7 @@ public final class RoleChanger {
     applied = image;
     changesInUpdate = 0;
     // Draw once for the whole update, because whatever slows a broker down outlasts one change.
-    coldUs = process.workUs(coldTime);
+    coldUs = process.roleWorkUs(coldTime);
     return changes;
   }
 
@@ -102,6 +102,6 @@ public final class RoleChanger {
     long firstLeadUs = state.leader() == process.info().id() ? process.beginLeading() : 0;
     return firstLeadUs
         + (++changesInUpdate <= COLD_CHANGES ? coldUs : 0)
-        + process.workUs(replica == null ? newReplicaTime : roleChangeTime);
+        + process.roleWorkUs(replica == null ? newReplicaTime : roleChangeTime);
   }
 }

@@ -1,0 +1,24 @@
+package metasim.core.protocol;
+
+/** Names an idempotent producer. It equals only itself, so no two producers share one. */
+public final class ProducerId {
+  private final boolean warm;
+
+  private ProducerId(boolean warm) {
+    this.warm = warm;
+  }
+
+  /** For a producer that no partition knows yet. */
+  public static ProducerId fresh() {
+    return new ProducerId(false);
+  }
+
+  /** For a producer that has written to its partitions before time 0. */
+  public static ProducerId warm() {
+    return new ProducerId(true);
+  }
+
+  public boolean isWarm() {
+    return warm;
+  }
+}
