@@ -104,7 +104,6 @@ public final class FleetMeter {
   /** For what is learnt only after its incident. */
   void count(Metric metric, int incident, long timeUs, long amount) {
     tallies.count(metric, incident, timeUs, amount);
-    
   }
 
   /**

@@ -97,7 +97,11 @@ public final class Logs {
     writes.spreadOver(topic.partitionCount());
     PartitionLog log =
         new PartitionLog(
-            partition, topic.id(), known == null ? 0 : known.endOffset(), warm, () -> writes.bytesOf(partition.partition()));
+            partition,
+            topic.id(),
+            known == null ? 0 : known.endOffset(),
+            warm,
+            () -> writes.bytesOf(partition.partition()));
     all.add(log);
     readers.getOrDefault(topic.topic(), List.of()).forEach(log::addReader);
     logs.put(partition, log);

@@ -61,8 +61,8 @@ public final class PartitionLog {
       LongSupplier skippedBytes) {
     this.partition = partition;
     this.topicId = topicId;
-this.skippedBytes = skippedBytes;
-    
+    this.skippedBytes = skippedBytes;
+
     this.committedOffset = startOffset;
     this.current = new Branch(this, null, startOffset, warm);
     branches.add(current);
