@@ -1,9 +1,11 @@
 package metasim.core;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import metasim.core.kernel.Delay;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Weights;
@@ -34,6 +36,7 @@ public final class TestFleet {
   private Delay processTime = Delay.constantMs(0);
   private FleetSpec.Commit commit = FleetSpec.Commit.ASYNC;
   private FleetSpec.Arrivals arrivals = FleetSpec.Arrivals.POISSON;
+  private final List<String> moreTopics = new ArrayList<>();
 
   private TestFleet(String client, Role role) {
     profile = Libraries.parse(client, role).orElseThrow();
@@ -75,6 +78,11 @@ public final class TestFleet {
 
   public TestFleet topic(String used) {
     topic = used;
+    return this;
+  }
+
+  public TestFleet alsoTopic(String used) {
+    moreTopics.add(used);
     return this;
   }
 
@@ -135,8 +143,8 @@ public final class TestFleet {
         service == null ? name : service,
         profile,
         count,
-        List.of(topic),
-        1,
+        Stream.concat(Stream.of(topic), moreTopics.stream()).toList(),
+        1 + moreTopics.size(),
         pattern,
         rate,
         Weights.EVEN,

@@ -88,6 +88,11 @@ public final class TestScenario {
     return this;
   }
 
+  public TestScenario with(TopicSpec another) {
+    topics.add(another);
+    return this;
+  }
+
   public Scenario build() {
     Duration from =
         Stream.concat(

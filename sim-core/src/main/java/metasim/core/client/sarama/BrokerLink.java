@@ -59,6 +59,12 @@ final class BrokerLink extends Channel {
   /** Dials at once, with no backoff, unless it takes itself to be open. */
   void open() {
     if (isDisconnected() && !broken) {
+      whenUnlocked(this::dial);
+    }
+  }
+
+  private void dial() {
+    if (isDisconnected() && !broken) {
       connect();
       brokers.onOpened(this);
       brokers.watch(deadlineUs());
@@ -81,8 +87,9 @@ final class BrokerLink extends Channel {
         || (isReady() ? inFlight() > brokers.config.openRequestsMax : !isDisconnected());
   }
 
+  /** Go's mutex serves long waiters in order, so nobody overtakes them as it is released. */
   void whenUnlocked(Runnable action) {
-    if (!isLocked()) {
+    if (!isLocked() && waiters == null) {
       action.run();
       return;
     }

@@ -1,10 +1,19 @@
 package metasim.core.client.sarama;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import metasim.core.event.ClientEvent;
+import metasim.core.event.Reason;
+import metasim.core.event.RecordFailure;
+import metasim.core.event.Trigger;
+import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
@@ -20,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class BrokerProducer {
   private final SaramaProducer parent;
   private final BrokerLink link;
-  private @Nullable List<Message> buffer;
+  private final List<Message> buffer = new ArrayList<>(0);
+
+  /** Requests that have failed in transport, while the oldest one's refresh is under way. */
+  private final Deque<List<Message>> lost = new ArrayDeque<>(0);
+
   private @Nullable Map<TopicPartition, ErrorCode> refused;
   private long flushUs;
   private boolean writing;
@@ -53,12 +66,11 @@ final class BrokerProducer {
         failed
             ? ErrorCode.NETWORK_EXCEPTION
             : refused == null ? null : refused.get(message.partition());
-    if (error != null) {
+    if (error != null && lost.isEmpty()) {
       parent.retry(message, error);
       return;
     }
-    if (buffer == null) {
-      buffer = new ArrayList<>(1);
+    if (buffer.isEmpty()) {
       flushUs = parent.context.nowUs() + parent.config.flushIntervalUs;
       // Even with no interval, so that records handed over together leave together.
       parent.context.clock().at(flushUs, this::flush);
@@ -66,13 +78,24 @@ final class BrokerProducer {
     buffer.add(message);
   }
 
+  /** A partition whose records it holds may have been unmuted. */
+  void flushSoon() {
+    parent.context.clock().after(0, this::flush);
+  }
+
   private void flush() {
-    if (buffer != null && !writing && flushUs <= parent.context.nowUs()) {
-      List<Message> sent = buffer;
-      buffer = null;
-      writing = true;
-      link.whenUnlocked(() -> write(sent));
+    if (buffer.isEmpty() || writing || !lost.isEmpty() || flushUs > parent.context.nowUs()) {
+      return;
     }
+    List<Message> sent = parent.muter.takeFrom(buffer, this);
+    if (!sent.isEmpty()) {
+      send(sent);
+    }
+  }
+
+  private void send(List<Message> sent) {
+    writing = true;
+    link.whenUnlocked(() -> write(sent));
   }
 
   private void write(List<Message> sent) {
@@ -86,6 +109,7 @@ final class BrokerProducer {
           request, ProduceResponse.class, answer -> answered(sent, answer), () -> failed(sent));
       if (!request.expectsResponse()) {
         sent.forEach(parent::deliver);
+        parent.muter.unmute(sent);
       }
     } else {
       failed(sent);
@@ -110,6 +134,7 @@ final class BrokerProducer {
     if (!response.refusals().isEmpty()) {
       response.refusals().stream().distinct().forEach(this::refuse);
     }
+    parent.muter.unmute(sent);
   }
 
   private void refuse(PartitionError refusal) {
@@ -131,15 +156,66 @@ final class BrokerProducer {
     failed = true;
     abandoned = true;
     link.close();
-    sent.forEach(message -> parent.retry(message, ErrorCode.NETWORK_EXCEPTION));
-    handBack(message -> true, ErrorCode.NETWORK_EXCEPTION);
+    if (!parent.config.has(Trait.RESENDS_WHOLE_BATCHES)) {
+      sent.forEach(message -> parent.retry(message, ErrorCode.NETWORK_EXCEPTION));
+      handBack(message -> true, ErrorCode.NETWORK_EXCEPTION);
+      parent.muter.unmute(sent);
+      return;
+    }
+    lost.add(sent);
+    if (lost.size() == 1) {
+      refreshForLost();
+    }
+  }
+
+  /** The goroutine blocks in this refresh, so the records that reach it meanwhile wait too. */
+  private void refreshForLost() {
+    List<Topic> topics =
+        lost.element().stream().map(message -> message.partition().topic()).distinct().toList();
+    parent.metadata.refresh(
+        new Refresh(topics, Trigger.DISCONNECT, Reason.NEEDS_LEADER),
+        unused -> {
+          List<Message> sent = lost.remove();
+          if (!lost.isEmpty()) {
+            refreshForLost();
+          }
+          sent.stream()
+              .collect(
+                  Collectors.groupingBy(
+                      Message::partition, LinkedHashMap::new, Collectors.toList()))
+              .forEach(this::resend);
+          handBack(message -> true, ErrorCode.NETWORK_EXCEPTION);
+        });
+  }
+
+  /** The batch goes straight to the leader that is cached after the backoff, and stays muted. */
+  private void resend(TopicPartition partition, List<Message> batch) {
+    if (batch.stream().anyMatch(message -> message.retries() >= parent.config.retriesMax)) {
+      giveUp(batch, RecordFailure.NO_RETRY_LEFT);
+      return;
+    }
+    batch.forEach(message -> message.countRetry(ErrorCode.NETWORK_EXCEPTION));
+    parent.context.emit(
+        () -> new ClientEvent.Retrying(partition, batch.size(), batch.get(0).retries()));
+    parent
+        .context
+        .clock()
+        .after(
+            parent.config.retryBackoffUs,
+            () ->
+                parent.metadata.withLeader(
+                    partition,
+                    leader -> leader.producer(parent).send(batch),
+                    failure -> giveUp(batch, failure)));
+  }
+
+  private void giveUp(List<Message> batch, RecordFailure reason) {
+    batch.forEach(message -> parent.fail(message, reason));
+    parent.muter.unmute(batch);
   }
 
   private void handBack(Predicate<Message> which, ErrorCode error) {
-    if (buffer != null) {
-      buffer.stream().filter(which).forEach(message -> parent.retry(message, error));
-      buffer.removeIf(which);
-      buffer = buffer.isEmpty() ? null : buffer;
-    }
+    buffer.stream().filter(which).forEach(message -> parent.retry(message, error));
+    buffer.removeIf(which);
   }
 }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Brokers {
   final ClientContext context;
   final SaramaConfig config;
+  final ClientLock lock;
 
   /** By {@link BrokerInfo#index}. A registered broker gets its link when it is first needed. */
   private final @Nullable BrokerLink[] links;
@@ -29,6 +30,7 @@ final class Brokers {
   Brokers(ClientContext context, SaramaConfig config) {
     this.context = context;
     this.config = config;
+    lock = new ClientLock(context);
     links = new BrokerLink[context.surroundings().brokers()];
     watchdog = context.clock().timer(this::enforceDeadlines);
   }
@@ -56,7 +58,6 @@ final class Brokers {
 
   /** A Metadata request has failed there. Only a later answer brings the broker back. */
   void deregister(BrokerLink link) {
-    link.close();
     BrokerInfo broker = registered.find(link.brokerId());
     if (link.address() == null) {
       deadSeeds += link == firstLiveSeed() ? 1 : 0;
@@ -75,15 +76,7 @@ final class Brokers {
    * else null. Counting takes each broker's lock in turn, so one silent broker holds it up.
    */
   void withLeastLoaded(Consumer<@Nullable BrokerLink> action) {
-    passLocks(
-        0,
-        () -> {
-          BrokerLink link = registered.size() == 0 ? firstLiveSeed() : leastLoaded();
-          if (link != null) {
-            link.open();
-          }
-          action.accept(link);
-        });
+    lock.read(() -> passLocks(0, () -> action.accept(openLeastLoaded())));
   }
 
   void close() {
@@ -121,11 +114,19 @@ final class Brokers {
       BrokerLink link = links[index];
       if (link != null && link.isLocked()) {
         int next = index + 1;
-        link.whenUnlocked(() -> passLocks(next, then));
+        lock.holdWhileLocked(link, () -> passLocks(next, then));
         return;
       }
     }
     then.run();
+  }
+
+  private @Nullable BrokerLink openLeastLoaded() {
+    BrokerLink link = registered.size() == 0 ? firstLiveSeed() : leastLoaded();
+    if (link != null) {
+      link.open();
+    }
+    return link;
   }
 
   /** Go's maps have no order, so a tie falls at random. */

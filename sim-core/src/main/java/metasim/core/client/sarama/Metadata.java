@@ -1,9 +1,12 @@
 package metasim.core.client.sarama;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
 import metasim.core.event.ClientEvent;
 import metasim.core.event.Reason;
@@ -30,7 +33,10 @@ final class Metadata {
   private final Map<Topic, TopicImage> cache = new HashMap<>(2);
   private final @Nullable SingleFlight singleFlight;
   private final Timer periodic;
-  private long lastRequestUs = Micros.LONG_AGO;
+
+  /** When a refresh last sent a request or, in later releases, succeeded. */
+  private long lastRefreshUs = Micros.LONG_AGO;
+
   private boolean closed;
 
   Metadata(ClientContext context, SaramaConfig config, Brokers brokers) {
@@ -52,7 +58,9 @@ final class Metadata {
   void start(Outcome then) {
     periodic.setAfter(config.refreshIntervalUs);
     if (config.fullMetadata) {
-      refresh(new Refresh(null, Trigger.START, Reason.STARTING), then);
+      refresh(
+          new Refresh(null, Trigger.START, Reason.STARTING),
+          failure -> then.accept(failure == RecordFailure.NO_LEADER ? null : failure));
     } else {
       then.accept(null);
     }
@@ -67,8 +75,40 @@ final class Metadata {
     return cache.get(topic);
   }
 
+  /** {@code Client.Leader}: it refreshes only if the cache names no leader. */
+  void withLeader(
+      TopicPartition partition, Consumer<BrokerLink> action, Consumer<RecordFailure> onFailure) {
+    Runnable lookAgain =
+        () -> withCachedLeader(partition, action, () -> onFailure.accept(RecordFailure.NO_LEADER));
+    Runnable refreshFirst =
+        () ->
+            refresh(
+                new Refresh(List.of(partition.topic()), Trigger.MISSING, Reason.NEEDS_LEADER),
+                failure -> {
+                  if (failure == null) {
+                    lookAgain.run();
+                  } else {
+                    onFailure.accept(failure);
+                  }
+                });
+    withCachedLeader(partition, action, refreshFirst);
+  }
+
+  private void withCachedLeader(
+      TopicPartition partition, Consumer<BrokerLink> action, Runnable otherwise) {
+    brokers.lock.read(
+        () -> {
+          BrokerLink leader = openLeader(partition);
+          if (leader == null) {
+            otherwise.run();
+          } else {
+            action.accept(leader);
+          }
+        });
+  }
+
   /** The cached leader, which it starts to dial if need be. */
-  @Nullable BrokerLink openLeader(TopicPartition partition) {
+  private @Nullable BrokerLink openLeader(TopicPartition partition) {
     TopicImage topic = cache.get(partition.topic());
     BrokerLink leader =
         topic == null || partition.partition() >= topic.partitionCount()
@@ -84,8 +124,26 @@ final class Metadata {
     if (singleFlight == null) {
       refreshAlone(refresh, then);
     } else {
-      singleFlight.join(refresh, then);
+      singleFlight.join(refresh, failure -> then.accept(shareOf(failure, refresh)));
     }
+  }
+
+  /** What one caller is told of the failure of a refresh that it has shared with others. */
+  private @Nullable RecordFailure shareOf(@Nullable RecordFailure failure, Refresh own) {
+    List<Topic> topics = own.topics();
+    if (failure == null
+        || failure == RecordFailure.OUT_OF_BROKERS
+        || topics == null
+        || !config.has(Trait.REFRESH_ERRORS_BY_TOPIC)) {
+      return failure;
+    }
+    if (!topics.stream().allMatch(cache::containsKey)) {
+      return failure;
+    }
+    boolean lacksLeader =
+        topics.stream()
+            .anyMatch(topic -> requireNonNull(cache.get(topic)).leaderlessPartitions() > 0);
+    return lacksLeader ? RecordFailure.NO_LEADER : null;
   }
 
   private void refreshAlone(Refresh refresh, Outcome then) {
@@ -106,10 +164,15 @@ final class Metadata {
     brokers.withLeastLoaded(
         link -> {
           if (link == null) {
-            brokers.reviveSeeds();
-            retry(refresh, retriesLeft, RecordFailure.OUT_OF_BROKERS, then);
+            brokers.lock.write(
+                () -> {
+                  brokers.reviveSeeds();
+                  retry(refresh, retriesLeft, RecordFailure.OUT_OF_BROKERS, then);
+                });
           } else {
-            lastRequestUs = context.nowUs();
+            if (!config.has(Trait.ONLY_SUCCESS_ENDS_OTHER_RETRIES)) {
+              lastRefreshUs = context.nowUs();
+            }
             link.whenUnlocked(() -> ask(link, refresh, retriesLeft, then));
           }
         });
@@ -119,8 +182,12 @@ final class Metadata {
     Runnable onFailure =
         () -> {
           context.emit(() -> new ClientEvent.BrokerDropped(link.peer(), Reason.REQUEST_FAILED));
-          brokers.deregister(link);
-          attempt(refresh, retriesLeft, then);
+          link.close();
+          brokers.lock.write(
+              () -> {
+                brokers.deregister(link);
+                attempt(refresh, retriesLeft, then);
+              });
         };
     if (!link.isReady()) {
       onFailure.run();
@@ -142,13 +209,15 @@ final class Metadata {
             for (Topic topic : topics == null ? context.topics() : topics) {
               link.reportAnswer(response, topic, cache.get(topic), response.image().topic(topic));
             }
-            apply(refresh, response, retriesLeft, then);
+            brokers.lock.write(() -> apply(refresh, response, retriesLeft, then));
           }
         },
         onFailure);
   }
 
-  /** A partition without a leader earns retries, but is no failure of the refresh. */
+  /**
+   * A missing topic or leader earns retries. Only later releases then fail for want of a leader.
+   */
   private void apply(Refresh refresh, MetadataResponse response, int retriesLeft, Outcome then) {
     ClusterImage image = response.image();
     List<Topic> asked = refresh.topics();
@@ -165,13 +234,18 @@ final class Metadata {
       boolean unknown =
           lacksTopic && response.missingTopicError() == ErrorCode.UNKNOWN_TOPIC_OR_PARTITION;
       Refresh again = new Refresh(asked, Trigger.MISSING, Reason.ANSWER_INCOMPLETE);
-      retry(again, retriesLeft, unknown ? RecordFailure.UNKNOWN_TOPIC : null, then);
+      RecordFailure leaderless =
+          config.has(Trait.LEADERLESS_PARTITION_FAILS_REFRESH) ? RecordFailure.NO_LEADER : null;
+      retry(again, retriesLeft, unknown ? RecordFailure.UNKNOWN_TOPIC : leaderless, then);
     } else {
+      if (config.has(Trait.ONLY_SUCCESS_ENDS_OTHER_RETRIES)) {
+        lastRefreshUs = context.nowUs();
+      }
       then.accept(null);
     }
   }
 
-  /** It gives up early if another refresh has sent a request while it slept. */
+  /** It gives up early if there has been another refresh while it slept. */
   private void retry(
       Refresh refresh, int retriesLeft, @Nullable RecordFailure failure, Outcome then) {
     if (retriesLeft == 0) {
@@ -184,7 +258,7 @@ final class Metadata {
         .after(
             config.metadataBackoffUs,
             () -> {
-              if (context.nowUs() - lastRequestUs < config.metadataBackoffUs) {
+              if (context.nowUs() - lastRefreshUs < config.metadataBackoffUs) {
                 then.accept(failure);
               } else {
                 attempt(refresh, retriesLeft - 1, then);

@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import metasim.core.event.ClientEvent;
 import metasim.core.event.Reason;
-import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
@@ -94,7 +93,7 @@ final class PartitionProducer {
         next();
       }
     }
-    parent.dispatch();
+    parent.producerOf(partition.topic()).dispatch();
   }
 
   private void take(Message message) {
@@ -177,8 +176,8 @@ final class PartitionProducer {
   }
 
   private void updateLeader(Outcome then) {
-    refresh(
-        trigger,
+    parent.metadata.refresh(
+        new Refresh(List.of(partition.topic()), trigger, Reason.NEEDS_LEADER),
         failure -> {
           if (failure == null) {
             findLeader(then);
@@ -189,30 +188,14 @@ final class PartitionProducer {
   }
 
   private void findLeader(Outcome then) {
-    if (bindToCachedLeader()) {
-      then.accept(null);
-      return;
-    }
-    refresh(
-        Trigger.MISSING,
-        failure ->
-            then.accept(
-                failure != null || bindToCachedLeader() ? failure : RecordFailure.NO_LEADER));
-  }
-
-  private void refresh(Trigger why, Outcome then) {
-
-    parent.metadata.refresh(
-        new Refresh(List.of(partition.topic()), why, Reason.NEEDS_LEADER), then);
-  }
-
-  private boolean bindToCachedLeader() {
-    BrokerLink leader = parent.metadata.openLeader(partition);
-    if (leader != null) {
-      broker = leader.producer(parent);
-      broker.forgetRefusal(partition);
-    }
-    return leader != null;
+    parent.metadata.withLeader(
+        partition,
+        leader -> {
+          broker = leader.producer(parent);
+          broker.forgetRefusal(partition);
+          then.accept(null);
+        },
+        then::accept);
   }
 
   private void sleep(Runnable then) {

@@ -19,6 +19,7 @@ import static metasim.core.client.sarama.SaramaSettings.PRODUCER_TIMEOUT;
 import metasim.core.kernel.Micros;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Config;
+import metasim.core.settings.Version;
 
 /** A fleet's settings, read once. */
 final class SaramaConfig {
@@ -38,9 +39,11 @@ final class SaramaConfig {
   final long retryBackoffUs;
   final long flushIntervalUs;
   final int channelSize;
+  private final Version version;
 
   SaramaConfig(FleetSpec fleet) {
     Config config = fleet.config();
+    version = fleet.profile().version();
     recordBytes = fleet.recordBytes();
     openRequestsMax = config.intValue(NET_MAX_OPEN_REQUESTS);
     dialTimeoutUs = config.micros(NET_DIAL_TIMEOUT);
@@ -58,5 +61,9 @@ final class SaramaConfig {
     retryBackoffUs = config.micros(PRODUCER_RETRY_BACKOFF);
     flushIntervalUs = config.micros(PRODUCER_FLUSH_FREQUENCY);
     channelSize = config.intValue(CHANNEL_BUFFER_SIZE);
+  }
+
+  boolean has(Trait trait) {
+    return trait.isIn(version);
   }
 }

@@ -1,8 +1,6 @@
 package metasim.core.client.sarama;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -22,11 +20,10 @@ import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.scenario.FleetSpec;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Sarama's AsyncProducer. New records pass through one channel, so a topic that has to be looked
- * up, or a partition whose own channel is full, holds up all behind it and at last the application.
+ * Sarama's AsyncProducer. Each topic has a channel of its own for new records, and the application
+ * blocks when one of them is full.
  */
 public final class SaramaProducer implements Producer, Skippable {
   /** How long the application waits after {@code NewAsyncProducer} has failed. */
@@ -37,12 +34,11 @@ public final class SaramaProducer implements Producer, Skippable {
   final Brokers brokers;
   final Metadata metadata;
   final PartitionErrorLog refusals;
-  private final Map<Topic, TopicProducer> topics = new HashMap<>(2);
-  private final Deque<UnassignedRecord> input = new ArrayDeque<>(1);
+  final Muter muter;
+  private final Map<Topic, TopicProducer> topics = new LinkedHashMap<>(2);
+
   private final Set<Message> messages = new LinkedHashSet<>(2);
-  private @Nullable Message stuck;
-  private @Nullable Runnable blockedCaller;
-  private boolean lookingUp;
+  private boolean starting;
   private boolean closing;
   private boolean closed;
 
@@ -52,6 +48,7 @@ public final class SaramaProducer implements Producer, Skippable {
     brokers = new Brokers(context, config);
     metadata = new Metadata(context, config, brokers);
     refusals = new PartitionErrorLog(context.probe());
+    muter = new Muter(config);
   }
 
   public static Function<ClientContext, Producer> factory(FleetSpec fleet) {
@@ -75,33 +72,28 @@ public final class SaramaProducer implements Producer, Skippable {
     if (closed) {
       return;
     }
-    lookingUp = true;
+    starting = true;
     metadata.start(
         failure -> {
           if (failure == null) {
-            lookingUp = false;
+            starting = false;
+            topics.values().forEach(TopicProducer::dispatch);
           } else {
-            while (!input.isEmpty()) {
-              fail(input.remove(), RecordFailure.COULD_NOT_START);
-            }
+            topics.values().forEach(topic -> topic.failWaiting(RecordFailure.COULD_NOT_START));
             context.clock().after(RESTART_US, this::start);
           }
-          dispatch();
         });
   }
 
   @Override
   public boolean send(Topic topic, int key, long dueUs, Runnable onUnblocked) {
-    input.add(new UnassignedRecord(topic, key, dueUs));
-    dispatch();
-    blockedCaller = input.size() > config.channelSize ? onUnblocked : null;
-    return blockedCaller == null;
+    return producerOf(topic).add(new UnassignedRecord(topic, key, dueUs), onUnblocked);
   }
 
   @Override
   public void close() {
     closing = true;
-    blockedCaller = null;
+    topics.values().forEach(TopicProducer::forgetCaller);
     closeIfDrained();
   }
 
@@ -112,7 +104,7 @@ public final class SaramaProducer implements Producer, Skippable {
 
   @Override
   public void reportPending() {
-    input.forEach(record -> context.probe().pending(record.topic(), record.dueUs()));
+    topics.values().forEach(TopicProducer::reportPending);
     messages.forEach(message -> context.probe().pending(message.build()));
   }
 
@@ -126,7 +118,9 @@ public final class SaramaProducer implements Producer, Skippable {
       }
       partitions += image.partitionCount();
     }
-    return input.isEmpty() && Idleness.isRuledOut(context, partitions, 1, brokerIdleLimitUs);
+    return !hasWaitingRecords()
+        && !brokers.lock.keepsReadersOut()
+        && Idleness.isRuledOut(context, partitions, 1, brokerIdleLimitUs);
   }
 
   @Override
@@ -145,26 +139,8 @@ public final class SaramaProducer implements Producer, Skippable {
     }
   }
 
-  /** Moves new records on to their partitions, as far as nothing blocks. */
-  void dispatch() {
-    while (!lookingUp && (stuck == null || producerOf(stuck.partition().topic()).offer(stuck))) {
-      stuck = null;
-      UnassignedRecord record = input.peek();
-      if (record == null) {
-        break;
-      }
-      TopicProducer topic = producerOf(record.topic());
-      if (topic.isReadyFor(record.key())) {
-        assign(input.remove());
-      } else {
-        lookingUp = true;
-        topic.lookUp(record.key(), this::afterLookUp);
-      }
-    }
-    if (blockedCaller != null && input.size() <= config.channelSize) {
-      blockedCaller.run();
-      blockedCaller = null;
-    }
+  boolean isStarting() {
+    return starting;
   }
 
   void retry(Message message, ErrorCode error) {
@@ -186,30 +162,14 @@ public final class SaramaProducer implements Producer, Skippable {
     release(message);
   }
 
-  private void afterLookUp(@Nullable RecordFailure failure) {
-    if (failure == null) {
-      assign(input.remove());
-    } else {
-      fail(input.remove(), failure);
-    }
-    // Through the clock, since an open breaker answers from inside dispatch.
-    context
-        .clock()
-        .after(
-            0,
-            () -> {
-              lookingUp = false;
-              dispatch();
-            });
+  /** A record has been given its partition. */
+  Message admit(TopicPartition partition, long dueUs) {
+    Message message = new Message(partition, dueUs, config.recordBytes);
+    messages.add(message);
+    return message;
   }
 
-  private void assign(UnassignedRecord record) {
-    TopicPartition partition = producerOf(record.topic()).partition(record.key());
-    stuck = new Message(partition, record.dueUs(), config.recordBytes);
-    messages.add(stuck);
-  }
-
-  private void fail(UnassignedRecord record, RecordFailure reason) {
+  void fail(UnassignedRecord record, RecordFailure reason) {
     record.fail(context, reason);
     closeIfDrained();
   }
@@ -222,14 +182,18 @@ public final class SaramaProducer implements Producer, Skippable {
   }
 
   private void closeIfDrained() {
-    if (closing && !closed && messages.isEmpty() && input.isEmpty()) {
+    if (closing && !closed && messages.isEmpty() && !hasWaitingRecords()) {
       closed = true;
       metadata.close();
       brokers.close();
     }
   }
 
-  private TopicProducer producerOf(Topic topic) {
+  private boolean hasWaitingRecords() {
+    return topics.values().stream().anyMatch(TopicProducer::hasWaitingRecords);
+  }
+
+  TopicProducer producerOf(Topic topic) {
     return topics.computeIfAbsent(topic, key -> new TopicProducer(this, key));
   }
 }

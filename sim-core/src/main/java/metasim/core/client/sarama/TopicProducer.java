@@ -2,10 +2,13 @@ package metasim.core.client.sarama;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.client.Producer;
+import metasim.core.client.UnassignedRecord;
 import metasim.core.event.Reason;
 import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
@@ -14,7 +17,10 @@ import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one topic's records their partitions, with the default hash partitioner. */
+/**
+ * One topic's goroutine, which gives records their partitions with the default hash partitioner. A
+ * lookup, or a partition whose own channel is full, holds up the topic's later records.
+ */
 final class TopicProducer {
   private final SaramaProducer parent;
   private final Topic topic;
@@ -24,6 +30,13 @@ final class TopicProducer {
   /** Where a warm client sends each partition, until that needs a {@link PartitionProducer}. */
   private @Nullable BrokerProducer[] warm = new BrokerProducer[0];
 
+  private final Deque<UnassignedRecord> input = new ArrayDeque<>(1);
+
+  /** It has its partition, whose channel is full. */
+  private @Nullable Message stuck;
+
+  private @Nullable Runnable blockedCaller;
+  private boolean lookingUp;
   private boolean everLookedUp;
 
   TopicProducer(SaramaProducer parent, Topic topic) {
@@ -55,13 +68,83 @@ final class TopicProducer {
     return !breaker.isTripped();
   }
 
-  /** Whether the cache has partitions for such a record, and no breaker stands in the way. */
-  boolean isReadyFor(int key) {
-    return !breaker.isTripped() && choices(key) > 0;
+  /** Returns false if the channel is full, and then calls {@code onUnblocked} when it has room. */
+  boolean add(UnassignedRecord record, Runnable onUnblocked) {
+    input.add(record);
+    dispatch();
+    blockedCaller = input.size() > parent.config.channelSize ? onUnblocked : null;
+    return blockedCaller == null;
+  }
+
+  boolean hasWaitingRecords() {
+    return !input.isEmpty();
+  }
+
+  void failWaiting(RecordFailure reason) {
+    while (!input.isEmpty()) {
+      parent.fail(input.remove(), reason);
+    }
+    dispatch();
+  }
+
+  void forgetCaller() {
+    blockedCaller = null;
+  }
+
+  void reportPending() {
+    input.forEach(record -> parent.context.probe().pending(topic, record.dueUs()));
+  }
+
+  /** Moves new records on to their partitions, as far as nothing blocks. */
+  void dispatch() {
+    while (!lookingUp && !parent.isStarting() && (stuck == null || offer(stuck))) {
+      stuck = null;
+      UnassignedRecord record = input.peek();
+      if (record == null) {
+        break;
+      }
+      if (isReadyFor(record.key())) {
+        assign(input.remove());
+      } else {
+        lookingUp = true;
+        parent.brokers.lock.read(() -> lookUp(record.key(), this::afterLookUp));
+      }
+    }
+    if (blockedCaller != null && input.size() <= parent.config.channelSize) {
+      blockedCaller.run();
+      blockedCaller = null;
+    }
+  }
+
+  private void afterLookUp(@Nullable RecordFailure failure) {
+    if (failure == null) {
+      assign(input.remove());
+    } else {
+      parent.fail(input.remove(), failure);
+    }
+    // Through the clock, since an open breaker answers from inside dispatch.
+    parent
+        .context
+        .clock()
+        .after(
+            0,
+            () -> {
+              lookingUp = false;
+              dispatch();
+            });
+  }
+
+  private void assign(UnassignedRecord record) {
+    stuck = parent.admit(partition(record.key()), record.dueUs());
+  }
+
+  /** Whether the cache has partitions for such a record, and no lock or breaker is in the way. */
+  private boolean isReadyFor(int key) {
+    return !parent.brokers.lock.keepsReadersOut() && !breaker.isTripped() && choices(key) > 0;
   }
 
   /** Refreshes if the cache has no partitions for such a record. */
-  void lookUp(int key, Outcome then) {
+  private void lookUp(int key, Outcome then) {
     Trigger trigger = everLookedUp ? Trigger.MISSING : Trigger.START;
     everLookedUp = true;
     breaker.guard(
@@ -80,7 +163,7 @@ final class TopicProducer {
   }
 
   /** A key goes to any partition; a record without one, to a random partition that has a leader. */
-  TopicPartition partition(int key) {
+  private TopicPartition partition(int key) {
     TopicImage image = requireNonNull(parent.metadata.cached(topic));
     if (key != Producer.NO_KEY) {
       return new TopicPartition(topic, key % image.partitionCount());
@@ -93,7 +176,7 @@ final class TopicProducer {
   }
 
   /** Returns false if the partition's channel is full. */
-  boolean offer(Message message) {
+  private boolean offer(Message message) {
     BrokerProducer direct = warmBroker(message.partition().partition());
     if (direct != null && !direct.isAbandoned()) {
       direct.add(message);

@@ -8,19 +8,24 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.LongStream;
 import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.AttemptFailed;
 import metasim.core.event.ClientEvent.BreakerOpened;
+import metasim.core.event.ClientEvent.Connecting;
 import metasim.core.event.ClientEvent.Disconnected;
 import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.RecordsDelayed;
 import metasim.core.event.ClientEvent.RecordsFailed;
 import metasim.core.event.ClientEvent.Retrying;
 import metasim.core.event.DisconnectReason;
 import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Delay;
 import metasim.core.model.BrokerModel;
+import metasim.core.model.NetworkModel;
 import metasim.core.result.Metric;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
@@ -131,6 +136,102 @@ class SaramaProducerTest extends SeededTest {
             .trace(seed);
     assertThat(result.total().get(Metric.METADATA_REQUESTS)).isEqualTo(6);
     assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isLessThan(500);
+  }
+
+  /** Partition 0 is left without a leader, and partition 1 moves at 15 s. */
+  @ParameterizedTest
+  @CsvSource({"sarama-1.48.0, false", "sarama-1.48.1, true", "sarama-1.60, true"})
+  void leaderlessPartitionFailsItsNeighboursLookupsInLaterReleases(String client, boolean fails) {
+    TracedRun result =
+        new TestScenario()
+            .assignment(List.of(List.of(1), List.of(2, 3)))
+            .with(producers(client).rate(10))
+            .at(1, new NodeAction.Crash(broker(1)))
+            .at(15, new AdminAction.MoveLeaders(List.of()))
+            .lasting(20)
+            .trace(seed);
+    assertThat(
+            result.events(RecordsFailed.class).stream()
+                .anyMatch(
+                    e -> e.partition().partition() == 1 && e.failure() == RecordFailure.NO_LEADER))
+        .isEqualTo(fails);
+  }
+
+  @Test
+  void leaderlessPartitionDoesNotKeepAProducerFromStarting() {
+    TracedRun result =
+        new TestScenario()
+            .assignment(List.of(List.of(1), List.of(2)))
+            .with(producers("sarama-1.60").unkeyed().startingAt(12))
+            .at(0, new NodeAction.Crash(broker(1)))
+            .lasting(15)
+            .trace(seed);
+    assertThat(result.total().get(Metric.FAILED_RECORDS)).isZero();
+    assertThat(result.total().get(Metric.RECORDS)).isGreaterThan(100);
+  }
+
+  /**
+   * Broker 3 leads nothing, and is silent while the other two swap their partitions. It takes a few
+   * tries, as no answer is left waiting if the very first refresh picks broker 3.
+   */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void silentBrokerStopsOtherTopicsOnlyWhenRefreshesOverlap(boolean singleFlight) {
+    TestScenario scenario = new TestScenario().assignment(Collections.nCopies(30, List.of(1, 2)));
+    scenario
+        .with(scenario.topic("audit", List.of(List.of(1))))
+        .with(
+            producers(CLIENT)
+                .alsoTopic("audit")
+                .rate(100)
+                .set("Producer.Flush.Frequency", 500)
+                .set("Metadata.SingleFlight", singleFlight)
+                .set("Net.ReadTimeout", 2_000))
+        .at(0.1, new NodeAction.Pause(broker(3), null))
+        .at(0.8, new AdminAction.MoveLeaders(List.of("orders")))
+        .lasting(6);
+    boolean stopsAudit =
+        LongStream.range(4 * seed, 4 * seed + 4)
+            .boxed()
+            .flatMap(each -> scenario.trace(each).events(RecordsDelayed.class).stream())
+            .anyMatch(e -> e.partition().topic().name().equals("audit"));
+    assertThat(stopsAudit).isEqualTo(!singleFlight);
+  }
+
+  /** A round trip takes 0.4 s, and a record that finds a batch under way waits for its answer. */
+  @ParameterizedTest
+  @CsvSource({"sarama-1.47, 400, 450", "sarama-1.48.0, 700, 850"})
+  void partitionHasOneBatchInFlightInLaterReleases(String client, double leastMs, double mostMs) {
+    TracedRun result =
+        new TestScenario()
+            .model(NetworkModel.DELAY, Delay.constantMs(200))
+            .assignment(List.of(List.of(1)))
+            .with(producers(client).rate(10).set("Net.MaxOpenRequests", 100))
+            .lasting(10)
+            .trace(seed);
+    assertThat(result.total().get(Metric.MAX_LATENCY_MS)).isBetween(leastMs, mostMs);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sarama-1.50, 0.1", "sarama-1.60, 0"})
+  void transportErrorRefreshesBeforeTheBackoffInLaterReleases(String client, double waitS) {
+    TracedRun result = crash(producers(client).rate(5).set("Producer.Retry.Max", 200));
+
+    double firstAttemptS =
+        Math.min(
+            result.times(MetadataRequested.class).get(0), result.times(Connecting.class).get(0));
+    assertThat(firstAttemptS - result.times(AttemptFailed.class).get(0))
+        .isCloseTo(waitS, within(0.01));
+    assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
+  }
+
+  @Test
+  void lookupOfAMissingTopicDoesNotHoldUpAnother() {
+    TracedRun result =
+        new TestScenario().with(producers(CLIENT).alsoTopic("absent")).lasting(5).trace(seed);
+    assertThat(result.total().get(Metric.FAILED_RECORDS)).isPositive();
+    assertThat(result.total().get(Metric.RECORDS)).isGreaterThan(80);
+    assertThat(result.events(RecordsDelayed.class)).isEmpty();
   }
 
   private TracedRun crash(TestFleet fleet) {

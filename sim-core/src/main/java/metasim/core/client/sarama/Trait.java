@@ -1,0 +1,27 @@
+package metasim.core.client.sarama;
+
+import metasim.core.settings.Version;
+
+/** A way in which later releases behave differently, and the release that brought it. */
+enum Trait {
+  /** A partition sends no batch until its last one is answered ({@code partitionMuter}). */
+  ONE_BATCH_IN_FLIGHT(Version.first(1, 48)),
+  /** A refresh fails if, after its retries, any partition of its topics has no leader. */
+  LEADERLESS_PARTITION_FAILS_REFRESH(new Version(1, 48, 1)),
+  /** A refresh stops retrying when another has succeeded, and not when another has begun. */
+  ONLY_SUCCESS_ENDS_OTHER_RETRIES(new Version(1, 48, 1)),
+  /** Callers that share a refresh are told only of their own topics' errors. */
+  REFRESH_ERRORS_BY_TOPIC(new Version(1, 48, 2)),
+  /** A transport error refreshes at once, and each batch is then sent again as it was. */
+  RESENDS_WHOLE_BATCHES(Version.first(1, 60));
+
+  private final Version since;
+
+  Trait(Version since) {
+    this.since = since;
+  }
+
+  boolean isIn(Version version) {
+    return version.isAtLeast(since);
+  }
+}
