@@ -14,13 +14,6 @@ misses:
       - kraft39-restart java39-unkeyed connection_attempts
 
   - cause: >-
-      After the cut heals, the real client waits about 11 s more, probably for TCP's next
-      retransmission. The model resumes at once
-    cells:
-      - vanish librdkafka-default max_latency_ms
-      - vanish librdkafka-default recovery_s
-
-  - cause: >-
       Perhaps chance. A run ends either near 9 s or after 13 to 17 s. About half of the simulated
       runs are late, and none of the three real ones. One real run of `java4-request5s` is late
     cells:
@@ -28,8 +21,10 @@ misses:
       - vanish java3-request5s recovery_s
 
   - cause: >-
-      The three real sessions expired after 16.9 to 20.2 s, late in their window of 12 to 21 s. The
-      model draws from all of it, so these cells miss with some seeds
+      The recording's three sessions expired late, after 16.9 to 20.2 s, by chance or because its
+      crashes had no random wait. The model draws from 12 to 21 s, with a mean of 16.5
+      and a standard deviation of 1.9. In `zk-ten-crashes`, ten crashes after random waits gave 13.8
+      to 18.4 s, with a mean of 16.0 and a deviation of 1.5, which fits (Kolmogorov-Smirnov p = 0.4)
     cells:
       - zk-controller-broker-crash java3-default max_latency_ms
       - zk-controller-broker-crash java3-default recovery_s

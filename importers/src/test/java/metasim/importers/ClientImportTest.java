@@ -78,6 +78,21 @@ class ClientImportTest {
   }
 
   @Test
+  void librdkafkaClosesIdleConnectionsToAzureUnlessToldOtherwise() {
+    String file = "queue.buffering.max.ms=7\nbootstrap.servers=";
+    String idle = "connections.max.idle.ms";
+    assertThat(Imported.texts(file + "k.Azure.example:9092").settings(PRODUCER))
+        .containsEntry(idle, "230000");
+    assertThat(Imported.texts(file + "k.azure.example:9092\n" + idle + "=5000").settings(PRODUCER))
+        .containsEntry(idle, "5000");
+    assertThat(Imported.texts(file + "k.example:9092").settings(PRODUCER)).doesNotContainKey(idle);
+    assertThat(
+            Imported.texts("max.block.ms=7\nbootstrap.servers=k.azure.example:9092")
+                .settings(PRODUCER))
+        .doesNotContainKey(idle);
+  }
+
+  @Test
   void aFileWithKeysOfBothRolesGivesTwoFleets() {
     Imported imported =
         Imported.texts("linger.ms=7\nfetch.min.bytes=9\nretry.backoff.ms=\"30\" # tuned");

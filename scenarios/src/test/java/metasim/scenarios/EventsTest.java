@@ -35,7 +35,7 @@ class EventsTest {
         arguments("lose-rack: east", new NodeAction.Vanish(RACK)),
         arguments("shutdown: east", new NodeAction.Shutdown(RACK)),
         arguments("restart: 1", new NodeAction.Restart(ONE, Duration.ZERO)),
-        arguments("replace: all, startup: 2s", new NodeAction.Replace(ALL, ofSeconds(2))),
+        arguments("replace: all, startup: 2s", new NodeAction.Replace(ALL, ofSeconds(2), false)),
         arguments("pause: 1", new NodeAction.Pause(ONE, null)),
         arguments("slow: 1, factor: 2.5, for: 3s", new NodeAction.Slow(ONE, 2.5, ofSeconds(3))),
         arguments(

@@ -1,7 +1,10 @@
 package metasim.importers.draft;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +17,7 @@ import metasim.core.settings.Role;
 import metasim.core.settings.Version;
 import metasim.importers.facts.ClientFacts;
 import metasim.importers.facts.Sourced;
+import org.jspecify.annotations.Nullable;
 
 /** One of the scenario's {@code fleets}. */
 final class FleetDraft {
@@ -67,8 +71,7 @@ final class FleetDraft {
     yaml.config(
         "    ",
         filter.accepted(
-            filter.filter(client.settings()),
-            values -> Resolution.client(profile.value(), values)));
+            filter.filter(settings()), values -> Resolution.client(profile.value(), values)));
   }
 
   /** A fleet of consumers is named after its group, since the name picks the coordinator. */
@@ -120,12 +123,30 @@ final class FleetDraft {
         role == Role.PRODUCER ? USUAL_PRODUCERS : USUAL_CONSUMERS, "how many clients run");
   }
 
+  /** With the default that depends on host names, which the scenario will not have. */
+  private Map<String, Sourced<String>> settings() {
+    Map<String, Sourced<String>> settings = new LinkedHashMap<>(client.settings());
+    Sourced<String> servers = bootstrapServers();
+    if (servers != null
+        && servers.value().toLowerCase(Locale.ROOT).contains("azure")
+        && client.library().has(ClientLibrary.Feature.CLOSES_IDLE_CONNECTIONS_ON_AZURE)) {
+      settings.putIfAbsent(
+          "connections.max.idle.ms",
+          new Sourced<>(
+              "230000", servers.source() + "; the default with a bootstrap server on Azure"));
+    }
+    return settings;
+  }
+
+  private @Nullable Sourced<String> bootstrapServers() {
+    return client
+        .settings()
+        .getOrDefault("bootstrap.servers", client.settings().get("metadata.broker.list"));
+  }
+
   /** Host names say nothing of broker ids, so only the length of the list carries over. */
   private void writeBootstrap(YamlWriter yaml) {
-    Sourced<String> servers =
-        client
-            .settings()
-            .getOrDefault("bootstrap.servers", client.settings().get("metadata.broker.list"));
+    Sourced<String> servers = bootstrapServers();
     if (servers == null) {
       return;
     }

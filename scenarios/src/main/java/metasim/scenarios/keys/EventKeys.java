@@ -19,6 +19,12 @@ public final class EventKeys {
   public static final Key<Duration> STARTUP =
       Key.withDefault(
           "startup", Types.TIME, "0s", "From the start of the process to its first work.");
+  public static final Key<Boolean> KEEP_NAME =
+      Key.withDefault(
+          "keep-name",
+          Types.FLAG,
+          "false",
+          "Whether it advertises the same name as before, as a StatefulSet's pod does.");
   public static final Key<Double> FACTOR =
       Key.required("factor", Types.number(1, 1_000_000), "How many times as long the work takes.");
   public static final Key<Duration> BY =

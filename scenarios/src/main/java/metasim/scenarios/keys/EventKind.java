@@ -20,7 +20,11 @@ public enum EventKind {
       "nodes",
       "The process starts. One that is still running is shut down first.",
       EventKeys.STARTUP),
-  REPLACE("brokers", "The broker starts on a new host, with a new address.", EventKeys.STARTUP),
+  REPLACE(
+      "brokers",
+      "The broker starts on a new host, with a new address.",
+      EventKeys.STARTUP,
+      EventKeys.KEEP_NAME),
   PAUSE("nodes", "The process stands still: no reset, and no answer.", EventKeys.FOR),
   SLOW("brokers", "All work of the broker takes longer.", EventKeys.FACTOR, EventKeys.FOR),
   DELAY_APPLY(

@@ -83,6 +83,16 @@ final class EventReader {
     return Optional.empty();
   }
 
+  /** For a scenario that sets the DNS TTL, whose author probably expects names to stay. */
+  static void warnOfNewName(Fields event) {
+    if (event.has(EventKind.REPLACE.key()) && !event.has(EventKeys.KEEP_NAME)) {
+      event.warn(
+          EventKind.REPLACE.key(),
+          "gives each broker a new name, so network.dns-ttl matters only to clients that bootstrap",
+          "add keep-name: true if the brokers keep their names, as a StatefulSet's pods do, or else keep-name: false");
+    }
+  }
+
   /** In time order, which is also the order in which topics come and go. */
   List<Event> read(List<Fields> entries) {
     Map<Fields, Duration> times = new LinkedHashMap<>();
@@ -113,7 +123,10 @@ final class EventReader {
           List.of(new NodeAction.Restart(topology.nodes(names), fields.get(EventKeys.STARTUP)));
       case REPLACE ->
           List.of(
-              new NodeAction.Replace(topology.brokersOnly(names), fields.get(EventKeys.STARTUP)));
+              new NodeAction.Replace(
+                  topology.brokersOnly(names),
+                  fields.get(EventKeys.STARTUP),
+                  fields.get(EventKeys.KEEP_NAME)));
       case PAUSE -> List.of(new NodeAction.Pause(topology.nodes(names), length(fields)));
       case SLOW -> List.of(slow(fields, names));
       case DELAY_APPLY -> List.of(delayApply(fields, names));

@@ -9,6 +9,7 @@ import java.util.Set;
 import metasim.core.initial.OffsetsTopic;
 import metasim.core.model.ClientModel;
 import metasim.core.model.Model;
+import metasim.core.model.NetworkModel;
 import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.Event;
 import metasim.core.scenario.FleetAction;
@@ -96,6 +97,9 @@ public final class ScenarioReader {
 
     Model model = ModelReader.read(root);
     warnOfUnaffectedFleets(model, fleets);
+    if (model.isExplicit(NetworkModel.DNS_TTL) || anyVariantSets(variants, ".*dns-ttl")) {
+      eventEntries.forEach(EventReader::warnOfNewName);
+    }
     List<Expectation> expectations = StudyReader.expectations(root, fleets);
     List<Reference> references = StudyReader.references(root, fleets, variants.keySet());
     problems.throwIfErrors();

@@ -21,9 +21,9 @@ fleets:
 events:
   - {name: deploy, at: 5s, restart-fleet: producers, jitter: 1s}
 
-model:                # ASSUMED: measure your own before you trust a size
-  broker.tls-handshake-time: 2ms
-  broker.sasl-time: 0.5ms
+model:                # MEASURED on one machine: measure your own before you trust a size
+  broker.tls-handshake-time: 2.8ms   # JDK 17, an RSA 2048 key and X25519
+  broker.sasl-time: 0.3ms            # SCRAM
 
 variants:
   spread-out: {events.deploy.jitter: 20s}

@@ -83,7 +83,7 @@ public final class BackgroundTraffic {
     }
 
     boolean trySend(MetadataRequest request) {
-      Host host = surroundings.network().host(surroundings.network().dns().resolve(brokerId));
+      Host host = surroundings.network().dns().resolve(brokerId);
       if (host.isListening() && (connection == null || connection.host() != host)) {
         connection = surroundings.network().connectWarm(endpoint, host.address(), this);
         unanswered = 0;

@@ -19,6 +19,7 @@ import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
 import metasim.core.model.WaitReason;
 import metasim.core.network.Connection;
+import metasim.core.network.Host;
 import metasim.core.network.Network;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ClientFailure;
@@ -72,6 +73,14 @@ public abstract class Channel implements Connection.Listener {
 
   /** A method and no field, as a large run has millions of channels. */
   protected abstract ClientContext context();
+
+  /**
+   * Looks the broker's name up for a connect. A library that has a cache of its own overrides it.
+   */
+  protected Host resolve() {
+    Network network = context().surroundings().network();
+    return address == null ? network.dns().resolve(brokerId) : network.host(address);
+  }
 
   /** The channel has become READY. */
   protected void onReady() {}
@@ -176,11 +185,13 @@ public abstract class Channel implements Connection.Listener {
     context().probe().connectionAttempt();
     context().emit(() -> new ClientEvent.Connecting(peer()));
     Network network = context().surroundings().network();
-    Address target = address == null ? network.dns().resolve(brokerId) : address;
+    Host target = resolve();
     connection = network.connect(context().endpoint(), target, this);
     handshakesSent = 0;
     enter(State.CONNECTING);
-    context().probe().heldUp(WaitScope.BROKER, stateSinceUs, WaitReason.CONNECTING, brokerId);
+    WaitReason reason =
+        network.dns().isOutdated(target) ? WaitReason.OLD_ADDRESS : WaitReason.CONNECTING;
+    context().probe().heldUp(WaitScope.BROKER, stateSinceUs, reason, brokerId);
   }
 
   public final void send(Call call) {
@@ -275,6 +286,12 @@ public abstract class Channel implements Connection.Listener {
         handshakesSent == 0 && state == State.CONNECTING
             ? DisconnectReason.REFUSED
             : DisconnectReason.RESET);
+    afterNetworkEvent();
+  }
+
+  @Override
+  public final void onTimedOut() {
+    disconnect(state == State.CONNECTING ? DisconnectReason.SETUP_TIMEOUT : DisconnectReason.RESET);
     afterNetworkEvent();
   }
 

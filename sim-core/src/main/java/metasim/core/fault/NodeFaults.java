@@ -12,6 +12,7 @@ import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
 import metasim.core.kernel.Micros;
+import metasim.core.network.Network;
 import metasim.core.scenario.NodeAction;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ final class NodeFaults {
     } else if (action instanceof NodeAction.Restart restart) {
       announce("restart", action).forEach(node -> restart(node, restart.startup()));
     } else if (action instanceof NodeAction.Replace replace) {
-      announce("replace", action).forEach(node -> replace(node, replace.startup()));
+      announce("replace", action).forEach(node -> replace(node, replace));
     } else if (action instanceof NodeAction.Pause pause) {
       endAfter(
           pause.length(),
@@ -128,13 +129,18 @@ final class NodeFaults {
   }
 
   /** A controller keeps its address, which is fixed in {@code controller.quorum.voters}. */
-  private void replace(Node node, Duration startup) {
+  private void replace(Node node, NodeAction.Replace replace) {
     vanish(node);
-    if (cluster.brokers().contains(node)) {
-      node.moveToNewHost();
-      cluster.world().network().dns().point(node.id(), node.host().address());
+    Network network = cluster.world().network();
+    boolean isBroker = cluster.brokers().contains(node);
+    if (isBroker && replace.keepsName()) {
+      // As with a pod, the name is published only once the new process is up.
+      node.moveTo(network.dns().succeed(node.host(), Micros.of(replace.startup())));
+    } else if (isBroker) {
+      node.moveTo(network.newHost(node.name()));
+      network.dns().point(node.id(), node.host().address());
     }
-    startIfDown(node, startup);
+    startIfDown(node, replace.startup());
   }
 
   private void startIfDown(Node node, Duration startup) {

@@ -42,8 +42,12 @@ public final class ClientHistory {
 
   private long lastErrorUs = Micros.LONG_AGO;
 
+  /** When it was first answered. Until then, a client that starts cold knows no leader. */
+  private long bootstrappedUs;
+
   public ClientHistory(ClusterHistory cluster, FleetSpec fleet) {
     this.cluster = cluster;
+    bootstrappedUs = fleet.start() == null ? Micros.LONG_AGO : Micros.NEVER;
     host = fleet.name();
     consumes = fleet.profile().role() == Role.CONSUMER;
     needsIsr =
@@ -68,6 +72,7 @@ public final class ClientHistory {
 
   /** A broker has answered a MetadataRequest with this version of the image. */
   public void shown(long nowUs, int brokerId, long version) {
+    bootstrappedUs = Math.min(bootstrappedUs, nowUs);
     Knowledge known = knowledge.latest();
     if (version > known.version() || known.staleBroker() == Cause.NO_BROKER) {
       knowledge.set(
@@ -126,6 +131,10 @@ public final class ClientHistory {
   }
 
   private Cause onRoute(RecordBatch batch, Moment moment) {
+    if (moment.timeUs < bootstrappedUs) {
+      moment.endBy(bootstrappedUs);
+      return whileBootstrapping(moment);
+    }
     TopicPartition partition = batch.partition();
     // A request that is on its way stays with its broker, whatever the client learns meanwhile.
     Cause first =

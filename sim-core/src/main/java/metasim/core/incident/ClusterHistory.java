@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import metasim.core.event.AvailabilityEvent.LeaderChanged;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.SimEvent;
+import metasim.core.kernel.Micros;
 import metasim.core.metadata.Address;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
@@ -125,7 +126,7 @@ public final class ClusterHistory {
       return new Cause(WaitReason.APPLY, leader);
     }
     return needsIsr && role.awaitedFollower() != LeaderChanged.NOBODY
-        ? whileAwaited(role.awaitedFollower(), placement, moment)
+        ? whileAwaited(role.awaitedFollower(), partition, placement, moment)
         : Cause.UNKNOWN;
   }
 
@@ -137,11 +138,15 @@ public final class ClusterHistory {
         : obstacle(blocked.at(moment).partition(), host, true, moment);
   }
 
-  private Cause whileAwaited(int follower, Placement placement, Moment moment) {
+  private Cause whileAwaited(
+      int follower, TopicPartition partition, Placement placement, Moment moment) {
     int leader = placement.leader();
+    // A wait that began in a cut outlasts the heal, until TCP's next retransmission.
+    long sinceUs = leaders(partition).lastChange(moment.timeUs);
     if (servers.isLost(leader, moment) || servers.isLost(follower, moment)) {
       return servers.whileLost(servers.isLost(leader, moment) ? leader : follower, moment);
-    } else if (servers.isCut(servers.name(leader), follower, moment)) {
+    } else if (servers.isCut(servers.name(leader), follower, moment)
+        || servers.isCut(servers.name(leader), follower, new Moment(sinceUs, Micros.NEVER))) {
       return new Cause(WaitReason.FOLLOWER_CUT_OFF, follower);
     }
     boolean knowsLeader = servers.cachedVersion(follower, moment) >= placement.leaderVersion();

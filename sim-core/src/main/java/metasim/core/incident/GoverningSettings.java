@@ -1,8 +1,14 @@
 package metasim.core.incident;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import metasim.core.model.NetworkModel;
 import metasim.core.model.WaitReason;
+import metasim.core.scenario.Event;
 import metasim.core.scenario.FleetSpec;
+import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.BrokerSettings;
@@ -26,6 +32,9 @@ final class GoverningSettings {
       return values(config, List.of(BrokerSettings.MIN_INSYNC_REPLICAS));
     }
     List<Setting<?>> own = fleet.profile().library().governing(reason, fleet.profile().role());
+    if (reason == WaitReason.OLD_ADDRESS) {
+      return ofOldAddress(own, scenario, fleet);
+    }
     return own.isEmpty() ? ofCluster(reason, scenario) : values(fleet.config(), own);
   }
 
@@ -45,6 +54,40 @@ final class GoverningSettings {
           case FOLLOWER_CUT_OFF -> List.of(BrokerSettings.REPLICA_LAG_TIME_MAX_MS);
           default -> List.of();
         });
+  }
+
+  /** A new name has to be learnt from another broker. A kept one only has to be looked up again. */
+  private static List<String> ofOldAddress(
+      List<Setting<?>> own, Scenario scenario, FleetSpec fleet) {
+    Set<Boolean> keepsName =
+        scenario.events().stream()
+            .map(Event::action)
+            .filter(NodeAction.Replace.class::isInstance)
+            .map(action -> ((NodeAction.Replace) action).keepsName())
+            .collect(Collectors.toSet());
+    Config config = fleet.config();
+    List<Setting<?>> caches =
+        own.stream().filter(setting -> setting.name().endsWith(".ttl")).toList();
+    List<String> settings = new ArrayList<>();
+    if (keepsName.contains(false)) {
+      settings.addAll(
+          values(config, own.stream().filter(setting -> !caches.contains(setting)).toList()));
+      settings.add("keep-name=false");
+    }
+    if (keepsName.contains(true)) {
+      settings.add(
+          "model."
+              + NetworkModel.DNS_TTL.key()
+              + "="
+              + scenario.model().get(NetworkModel.DNS_TTL).toMillis()
+              + "ms");
+      settings.addAll(values(config, caches.stream().filter(config::isExplicit).toList()));
+      settings.addAll(
+          values(
+              config,
+              fleet.profile().library().governing(WaitReason.CONNECTING, fleet.profile().role())));
+    }
+    return settings;
   }
 
   private static List<String> values(Config config, List<Setting<?>> settings) {

@@ -60,6 +60,12 @@ final class History<T> {
     return at(moment.timeUs);
   }
 
+  /** Where the value that holds at the position was set; 0 for the initial one. */
+  long lastChange(long position) {
+    int count = countUpTo(position);
+    return count == 0 ? 0 : starts[count - 1];
+  }
+
   /** {@link Micros#NEVER} if there has been none since. */
   long nextChange(long position) {
     int count = countUpTo(position);

@@ -1,6 +1,6 @@
 package metasim.core.metadata;
 
-/** A host's IP address. The network makes one for each host, so {@code ==} compares them. */
+/** The name that a host advertises. The network makes each once, so {@code ==} compares them. */
 public final class Address {
   private final int index;
 

@@ -9,13 +9,13 @@ public final class BrokerModel {
   public static final Parameter<Delay> REQUEST_TIME =
       Parameter.delay(
           "broker.request-time",
-          Delay.constantMs(0.05),
-          "Handler time of any request, before what depends on its size. Assumed.");
+          Delay.constantMs(0.015),
+          "Handler time of any request, before what depends on its size. Measured for Metadata on a busy broker, and assumed for the others.");
   public static final Parameter<Duration> METADATA_TIME_PER_PARTITION =
       Parameter.time(
           "broker.metadata-time-per-partition",
-          Duration.ofNanos(300),
-          "Handler time for each partition, topic and broker in a Metadata answer. Kafka's own benchmark (pull request 18801) gives 0.14 to 0.44 us.");
+          Duration.ofNanos(430),
+          "Handler time for each partition, topic and broker in a Metadata answer. Measured: 0.4 to 0.47 us. Kafka's own benchmark (pull request 18801) gives 0.14 to 0.44 us.");
   public static final Parameter<Duration> APPEND_TIME =
       Parameter.time(
           "broker.append-time",
@@ -24,23 +24,28 @@ public final class BrokerModel {
   public static final Parameter<Duration> NETWORK_TIME =
       Parameter.time(
           "broker.network-time",
-          Duration.ofNanos(20_000),
-          "Network thread time to read a request and write its answer. Assumed.");
+          Duration.ofNanos(30_000),
+          "Network thread time to read a request and write its answer. Measured for a small Metadata request on a busy broker, and assumed for the others.");
   public static final Parameter<Duration> ACCEPT_TIME =
       Parameter.time(
           "broker.accept-time",
-          Duration.ofNanos(50_000),
-          "Time that a new connection costs the acceptor, and then its network thread. Assumed.");
+          Duration.ofNanos(48_000),
+          "Time that a new connection costs the acceptor, and then its network thread. Measured on the acceptor.");
+  public static final Parameter<Duration> CONNECTION_TIME =
+      Parameter.time(
+          "broker.connection-time",
+          Duration.ofNanos(62_000),
+          "What a new connection costs its network thread besides. Measured: 110 us in all, with its close and without its ApiVersions request.");
   public static final Parameter<Delay> TLS_HANDSHAKE_TIME =
       Parameter.delay(
           "broker.tls-handshake-time",
-          Delay.constantMs(2),
-          "Network thread time of a full TLS handshake. Assumed: the JDK, with an RSA 2048 key.");
+          Delay.constantMs(2.8),
+          "Network thread time of a full TLS handshake. Measured with JDK 17, an RSA 2048 key and X25519; with P-384 a connection took 9 ms.");
   public static final Parameter<Delay> SASL_TIME =
       Parameter.delay(
           "broker.sasl-time",
-          Delay.constantMs(0.5),
-          "Network thread time of a SASL authentication. Assumed: no call to another service.");
+          Delay.constantMs(0.3),
+          "Network thread time of a SASL authentication. Measured with SCRAM, which calls no other service.");
   public static final Parameter<Boolean> FLEET_SHARES_ADDRESS =
       Parameter.flag(
           "broker.fleet-shares-address",
@@ -94,6 +99,7 @@ public final class BrokerModel {
           APPEND_TIME,
           NETWORK_TIME,
           ACCEPT_TIME,
+          CONNECTION_TIME,
           TLS_HANDSHAKE_TIME,
           SASL_TIME,
           FLEET_SHARES_ADDRESS,

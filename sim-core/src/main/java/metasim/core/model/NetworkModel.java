@@ -22,7 +22,7 @@ public final class NetworkModel {
       Parameter.time(
           "network.dns-ttl",
           Duration.ofSeconds(30),
-          "How long a bootstrap name still resolves to a replaced broker's old address. The JVM's default.");
+          "How long a name still resolves to a replaced broker's old address: its bootstrap name or, with keep-name, the one that it advertises. Assumed: the default of the JVM and of Kubernetes' DNS.");
 
   static final List<Parameter<?>> ALL = List.of(DELAY, MEGABITS, DNS_TTL);
 

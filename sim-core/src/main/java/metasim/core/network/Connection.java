@@ -3,7 +3,10 @@ package metasim.core.network;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
@@ -16,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * <p>After reading a request, the server reads no other until it calls {@link #resumeReading}, as
  * Kafka's SocketServer mutes a channel. Later requests wait in the socket buffer, where no broker
  * metric sees them.
+ *
+ * <p>What either end writes into a cut arrives with that end's next {@link Retransmission} after
+ * the heal, and so does all that it has written since.
  */
 public final class Connection {
-  private static final long SYN_TIMEOUT_US = Micros.SECOND;
-  private static final long SYN_TIMEOUT_US_MAX = 64 * Micros.SECOND;
+  private static final long SYN_LIMIT_US = Retransmission.SYN.limitUs();
 
   /** The client's end. Nothing is reported after {@code onLost} or {@link #close}. */
   public interface Listener {
@@ -29,6 +34,11 @@ public final class Connection {
 
     /** The connect was refused, or the server closed or reset the connection. */
     void onLost();
+
+    /** The kernel has given up the connect, or something that was written. */
+    default void onTimedOut() {
+      onLost();
+    }
   }
 
   // These are classes, not lambdas: a lambda is slow to create until the JIT has compiled its
@@ -66,12 +76,73 @@ public final class Connection {
     }
   }
 
+  /** What one end has written since a segment of its own was lost. */
+  private final class Backlog {
+    private final boolean ofClient;
+    private final long sinceUs = network.nowUs();
+    private final List<Runnable> arrivals = new ArrayList<>(2);
+
+    Backlog(boolean ofClient) {
+      this.ofClient = ofClient;
+      awaitTimeout();
+    }
+
+    private void awaitTimeout() {
+      network
+          .clock()
+          .at(sinceUs + Retransmission.DATA.nextUs(network.nowUs() - sinceUs), this::onTimeout);
+    }
+
+    private void onTimeout() {
+      if (this != (ofClient ? clientBacklog : serverBacklog)
+          || (listener == null && server == null)) {
+        return;
+      }
+      boolean closed = ofClient ? listener == null : server == null;
+      boolean givesUp =
+          network.nowUs() - sinceUs
+              >= (closed ? Retransmission.ORPHAN : Retransmission.DATA).limitUs();
+      if (!givesUp && !isReachable()) {
+        awaitTimeout();
+      } else if (ofClient) {
+        endAtClient(givesUp);
+      } else {
+        endAtServer(givesUp);
+      }
+    }
+
+    private void endAtClient(boolean givesUp) {
+      clientBacklog = null;
+      if (givesUp) {
+        endClient(Listener::onTimedOut);
+      } else {
+        arrivals.forEach(Connection.this::toServer);
+      }
+    }
+
+    private void endAtServer(boolean givesUp) {
+      serverBacklog = null;
+      if (givesUp) {
+        owesReset = true;
+        endServer();
+      } else {
+        arrivals.forEach(arrival -> toClient(0, arrival));
+      }
+    }
+  }
+
   private final Network network;
   private final Endpoint client;
   private final Host host;
   private @Nullable Listener listener;
   private @Nullable Server server;
   private @Nullable Deque<Request> unread;
+  private @Nullable Backlog clientBacklog;
+  private @Nullable Backlog serverBacklog;
+
+  /** The server's end is gone and the client was not told. Its next segment will draw a reset. */
+  private boolean owesReset;
+
   private long mutedUntilUs = Micros.NEVER;
   private long lastToServerUs;
   private long lastToClientUs;
@@ -102,7 +173,7 @@ public final class Connection {
   public void close() {
     if (listener != null) {
       listener = null;
-      toServer(this::closedByClient);
+      toServer(this::endServer);
     }
   }
 
@@ -126,7 +197,12 @@ public final class Connection {
     resetUs = Math.min(resetUs, network.nowUs());
     server = null;
     unread = null;
-    toClient(0, this::lost);
+    owesReset = host.vanished;
+    if (owesReset) {
+      serverBacklog = null;
+    } else {
+      toClient(0, () -> endClient(Listener::onLost));
+    }
   }
 
   public boolean isOpenAtServer() {
@@ -163,7 +239,7 @@ public final class Connection {
   }
 
   void open() {
-    sendSyn(SYN_TIMEOUT_US);
+    sendSyn(0);
   }
 
   void startWarm(Server listening) {
@@ -172,22 +248,29 @@ public final class Connection {
     listening.adopt(this);
   }
 
-  private void sendSyn(long timeoutUs) {
+  private void sendSyn(long waitedUs) {
     if (listener == null) {
       return;
     }
-    if (network.isReachable(client.host(), host)) {
-      toServer(() -> receiveSyn(timeoutUs));
+    if (waitedUs >= SYN_LIMIT_US) {
+      endClient(Listener::onTimedOut);
+    } else if (isReachable()) {
+      toServer(() -> receiveSyn(waitedUs));
     } else {
-      resendSyn(timeoutUs);
+      resendSyn(waitedUs);
     }
   }
 
-  private void resendSyn(long timeoutUs) {
-    network.clock().after(timeoutUs, () -> sendSyn(Math.min(2 * timeoutUs, SYN_TIMEOUT_US_MAX)));
+  private void resendSyn(long waitedUs) {
+    long nextUs = Retransmission.SYN.nextUs(waitedUs);
+    network.clock().after(nextUs - waitedUs, () -> sendSyn(nextUs));
   }
 
-  private void receiveSyn(long timeoutUs) {
+  private void receiveSyn(long waitedUs) {
+    if (!isReachable()) {
+      resendSyn(waitedUs);
+      return;
+    }
     Server listening = host.server;
     if (listening == null) {
       reset();
@@ -198,7 +281,7 @@ public final class Connection {
       toClient(0, this::connected);
     } else {
       server = null;
-      resendSyn(timeoutUs);
+      resendSyn(waitedUs);
     }
   }
 
@@ -210,6 +293,9 @@ public final class Connection {
 
   private void receive(Request request) {
     if (server == null) {
+      if (owesReset) {
+        reset();
+      }
       return;
     }
     if (unread == null && network.nowUs() >= mutedUntilUs) {
@@ -241,7 +327,7 @@ public final class Connection {
     reader.onRequest(this, request);
   }
 
-  private void closedByClient() {
+  private void endServer() {
     Server open = server;
     server = null;
     unread = null;
@@ -250,25 +336,39 @@ public final class Connection {
     }
   }
 
-  private void lost() {
+  private void endClient(Consumer<Listener> tell) {
     Listener open = listener;
     listener = null;
     if (open != null) {
-      open.onLost();
+      tell.accept(open);
     }
+  }
+
+  private boolean isReachable() {
+    return network.isReachable(client.host(), host);
   }
 
   // TCP keeps order, so a quick packet waits for a slow one before it.
   private void toServer(Runnable arrival) {
     long arrivalUs = network.nowUs() + network.delayUs(client.host(), host, client.jitter());
     lastToServerUs = Math.max(lastToServerUs, arrivalUs);
-    network.deliver(client.host(), host, lastToServerUs, arrival);
+    if (clientBacklog == null && isReachable()) {
+      network.clock().at(lastToServerUs, arrival);
+    } else {
+      clientBacklog = clientBacklog == null ? new Backlog(true) : clientBacklog;
+      clientBacklog.arrivals.add(arrival);
+    }
   }
 
   private void toClient(long delayUs, Runnable arrival) {
     long arrivalUs =
         network.nowUs() + delayUs + network.delayUs(host, client.host(), client.jitter());
     lastToClientUs = Math.max(lastToClientUs, arrivalUs);
-    network.deliver(host, client.host(), lastToClientUs, arrival);
+    if (serverBacklog == null && isReachable()) {
+      network.clock().at(lastToClientUs, arrival);
+    } else {
+      serverBacklog = serverBacklog == null ? new Backlog(false) : serverBacklog;
+      serverBacklog.arrivals.add(arrival);
+    }
   }
 }

@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 import metasim.core.metadata.Address;
 import org.jspecify.annotations.Nullable;
 
-/** A machine with an address. All clients of a fleet share one. */
+/** A machine with an IP address of its own. All clients of a fleet share one. */
 public final class Host {
   private final String name;
   private final Address address;

@@ -6,30 +6,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import metasim.core.kernel.Clock;
-import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Sampler;
 import metasim.core.metadata.Address;
 import metasim.core.model.Model;
 import metasim.core.model.NetworkModel;
 
-/**
- * Carries messages between hosts. What is written to a link that is cut arrives when it heals, as
- * TCP sends it again; the growing pause between those attempts is left out.
- */
+/** Carries messages between hosts, over links that faults can cut or slow down. */
 public final class Network {
-  private record Held(Host from, Host to, Runnable arrival) {}
-
-  private static final long RESEND_US = 200 * Micros.MILLISECOND;
-  private static final long RESEND_US_MAX = 8 * RESEND_US;
-
   private final Clock clock;
   private final Sampler delay;
   private final Dns dns;
-  private final List<Host> hosts = new ArrayList<>();
+
   private final List<LinkFault> faults = new ArrayList<>();
   private final List<Runnable> watchers = new ArrayList<>();
-  private List<Held> held = new ArrayList<>();
 
   public Network(Clock clock, Model model) {
     this.clock = clock;
@@ -42,17 +32,16 @@ public final class Network {
   }
 
   public Host newHost(String name) {
-    Host host = new Host(name, new Address(hosts.size()));
-    hosts.add(host);
-    return host;
+    return dns.register(name);
   }
 
+  /** The host that the name leads to, which may be one that has been replaced. */
   public Host host(Address address) {
-    return hosts.get(address.index());
+    return dns.resolve(address);
   }
 
-  public Connection connect(Endpoint client, Address address, Connection.Listener listener) {
-    Connection connection = new Connection(this, client, host(address), listener);
+  public Connection connect(Endpoint client, Host host, Connection.Listener listener) {
+    Connection connection = new Connection(this, client, host, listener);
     connection.open();
     return connection;
   }
@@ -77,20 +66,31 @@ public final class Network {
    * long as the sender still wants that.
    */
   public void transmitWhile(
-      BooleanSupplier wanted, Host from, Host to, RandomStream jitter, Runnable arrival) {
-    whenReachable(wanted, from, to, RESEND_US, () -> transmit(from, to, jitter, arrival));
+      BooleanSupplier wanted,
+      Retransmission attempts,
+      Host from,
+      Host to,
+      RandomStream jitter,
+      Runnable arrival) {
+    whenReachable(wanted, attempts, from, to, 0, () -> transmit(from, to, jitter, arrival));
   }
 
   private void whenReachable(
-      BooleanSupplier wanted, Host from, Host to, long resendUs, Runnable send) {
+      BooleanSupplier wanted,
+      Retransmission attempts,
+      Host from,
+      Host to,
+      long waitedUs,
+      Runnable send) {
     if (isReachable(from, to)) {
       send.run();
     } else if (wanted.getAsBoolean()) {
+      long nextUs = attempts.nextUs(waitedUs);
       clock.after(
-          resendUs,
+          nextUs - waitedUs,
           () -> {
             if (wanted.getAsBoolean()) {
-              whenReachable(wanted, from, to, Math.min(2 * resendUs, RESEND_US_MAX), send);
+              whenReachable(wanted, attempts, from, to, nextUs, send);
             }
           });
     }
@@ -167,28 +167,7 @@ public final class Network {
     return clock.nowUs();
   }
 
-  void deliver(Host from, Host to, long arrivalUs, Runnable arrival) {
-    if (isReachable(from, to)) {
-      clock.at(arrivalUs, arrival);
-    } else {
-      // Hold the message only once it is due. Otherwise a heal could deliver it ahead of earlier
-      // messages that are still on their way.
-      clock.at(arrivalUs, () -> arriveOrHold(new Held(from, to, arrival)));
-    }
-  }
-
-  private void arriveOrHold(Held message) {
-    if (isReachable(message.from(), message.to())) {
-      message.arrival().run();
-    } else {
-      held.add(message);
-    }
-  }
-
   private void linksChanged() {
-    List<Held> waiting = held;
-    held = new ArrayList<>();
-    waiting.forEach(this::arriveOrHold);
     watchers.forEach(Runnable::run);
   }
 }

@@ -25,8 +25,10 @@ public sealed interface NodeAction extends Action {
 
   /**
    * The host is gone, if it was not already, and the broker starts on a new one with a new address.
+   *
+   * @param keepsName whether it advertises the name that it had, and not a new one
    */
-  record Replace(List<Target> nodes, Duration startup) implements NodeAction {}
+  record Replace(List<Target> nodes, Duration startup, boolean keepsName) implements NodeAction {}
 
   /** The process stands still. Its host still accepts connections. */
   record Pause(List<Target> nodes, @Nullable Duration length) implements NodeAction {}

@@ -47,6 +47,8 @@ public record ClientLibrary(
     FOLLOWS_METADATA_VERSION,
     /** Each client is a pool of {@code connections} small clients, and lives for the whole run. */
     POOLED,
+    /** With "azure" in its bootstrap list, it closes idle connections after 230 s by default. */
+    CLOSES_IDLE_CONNECTIONS_ON_AZURE,
     /** No real library works this way. Its label has no version. */
     INVENTED
   }

@@ -28,6 +28,10 @@ public enum ClusterTrait {
    * The rewritten group coordinator reports a write that times out as COORDINATOR_NOT_AVAILABLE.
    */
   NEW_GROUP_COORDINATOR(Version.first(4, 0)),
+  /**
+   * The backoff of a failed registration or heartbeat grows to only half of the session timeout.
+   */
+  REGISTRATION_BACKOFF_HALVED(Version.first(4, 0)),
   /** A candidate that has lost tries again without a further backoff. */
   NO_ELECTION_BACKOFF(Version.first(4, 1)),
   /** KIP-1166: a rise of the metadata log's high watermark releases parked fetches. */

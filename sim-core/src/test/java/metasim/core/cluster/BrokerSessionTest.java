@@ -147,9 +147,12 @@ class BrokerSessionTest {
     assertThat(rig.firstMs(ClusterEvent.ImageCommitted.class)).isGreaterThan(7_000);
   }
 
-  /** 3.5 tries to register after 100 ms, doubling, so next at 12.7 s; 4.3 at every interval. */
+  /**
+   * 3.5 tries to register after 100 ms, doubling, so next at 12.7 s. 4.0 doubles only up to 4.5 s,
+   * so at 10.8 s. 4.3 tries at every interval.
+   */
   @ParameterizedTest
-  @CsvSource({"3.5, 12400, 13700", "4.3, 8000, 10400"})
+  @CsvSource({"3.5, 12400, 13700", "4.0, 10500, 11800", "4.3, 8000, 10400"})
   void aQuickRestartWaitsOutTheOldSessionWithItsPortClosed(
       String version, double earliestMs, double latestMs) {
     assertThat(kraft(version).instant().seeds(SEEDS))

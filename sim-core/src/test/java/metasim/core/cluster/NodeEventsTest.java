@@ -97,14 +97,14 @@ class NodeEventsTest {
     ClusterRig rig = ClusterRig.of(profile).start(1);
     Host old = rig.hosts(broker(2)).get(0);
 
-    rig.play(new NodeAction.Replace(broker(2), Duration.ofSeconds(1))).run(29_000);
+    rig.play(new NodeAction.Replace(broker(2), Duration.ofSeconds(1), false)).run(29_000);
 
     Host advertised =
         rig.world.network().host(requireNonNull(rig.image().brokers().find(2)).address());
     assertThat(advertised).isNotSameAs(old).matches(Host::isListening);
     assertThat(rig.world.network().isReachable(advertised, old)).isFalse();
-    assertThat(rig.world.network().dns().resolve(2)).isSameAs(old.address());
-    assertThat(rig.run(2_000).world.network().dns().resolve(2)).isSameAs(advertised.address());
+    assertThat(rig.world.network().dns().resolve(2)).isSameAs(old);
+    assertThat(rig.run(2_000).world.network().dns().resolve(2)).isSameAs(advertised);
   }
 
   @ParameterizedTest

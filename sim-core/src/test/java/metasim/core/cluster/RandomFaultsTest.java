@@ -125,7 +125,7 @@ class RandomFaultsTest {
       case 0 -> new NodeAction.Crash(nodes);
       case 1 -> new NodeAction.Vanish(nodes);
       case 2 -> new NodeAction.Shutdown(nodes);
-      case 3 -> new NodeAction.Replace(nodes, startup);
+      case 3 -> new NodeAction.Replace(nodes, startup, false);
       case 4 -> new NodeAction.Pause(nodes, length);
       case 5 -> new NodeAction.Slow(nodes, 50, length);
       case 6 -> new NodeAction.DelayApply(BROKERS, startup, startup.multipliedBy(4), length);

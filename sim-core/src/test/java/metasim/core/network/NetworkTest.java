@@ -10,6 +10,7 @@ import metasim.core.kernel.Delay;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Scheduler;
+import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
 import metasim.core.model.Model;
 import metasim.core.model.NetworkModel;
@@ -20,6 +21,7 @@ import metasim.core.protocol.ResponseHeader;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One client host and one server host, 1 ms apart. The server accepts and takes notes. */
@@ -32,6 +34,7 @@ class NetworkTest implements Server, Connection.Listener {
   private Host client;
   private Host server;
   private boolean backlogFull;
+  private BusyLink busyLink;
 
   @BeforeEach
   void setUp() {
@@ -99,14 +102,85 @@ class NetworkTest implements Server, Connection.Listener {
   }
 
   @Test
-  void whatIsSentOverACutArrivesWhenItHeals() {
-    LinkFault cut = LinkFault.cut(List.of(server), List.of());
-    network.add(cut);
-    warm().send(Handshake.TLS);
-    assertThat(runMs(100)).isEmpty();
+  void connectIsGivenUpAfterSixRetries() {
+    network.setVanished(server, true);
+    connect();
 
-    network.heal(cut);
-    assertThat(runMs(1)).containsExactly("100 request TLS");
+    assertThat(runMs(300_000)).containsExactly("127000 timed out");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, 201", "250, 601", "45000, 51001", "205000, 324601"})
+  void whatIsSentIntoACutArrivesWithTheNextRetransmission(long cutMs, long arrivalMs) {
+    Connection connection = warm();
+    network.add(LinkFault.cut(List.of(server), List.of()));
+    connection.send(Handshake.TLS);
+    assertThat(runMs(cutMs)).isEmpty();
+
+    network.healAll();
+    assertThat(runMs(200_000)).containsExactly(arrivalMs + " request TLS");
+  }
+
+  @Test
+  void eachEndRetransmitsByItselfAndLaterWritesWaitBehindTheLostOne() {
+    Connection connection = warm();
+    network.add(LinkFault.cut(List.of(server), List.of()));
+    connection.reply(Handshake.TLS, HEADER, 0);
+    runMs(1_500);
+    network.healAll();
+    connection.reply(Handshake.API_VERSIONS, HEADER, 0);
+    connection.send(Handshake.TLS);
+
+    assertThat(runMs(5_000))
+        .containsExactly("1501 request TLS", "3001 response TLS", "3001 response API_VERSIONS");
+  }
+
+  @Test
+  void writeIsGivenUpAfterFifteenRetries() {
+    Connection connection = warm();
+    network.add(LinkFault.cut(List.of(server), List.of()));
+    connection.send(Handshake.TLS);
+
+    assertThat(runMs(1_000_000)).containsExactly("924600 timed out");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"50000, 2", "52000, 0"})
+  void closedSocketStillDeliversWhatItHeldUnlessTheCutOutlastsItsRetries(long cutMs, int arrivals) {
+    Connection connection = warm();
+    network.add(LinkFault.cut(List.of(server), List.of()));
+    connection.send(Handshake.TLS);
+    connection.close();
+    runMs(cutMs);
+    network.healAll();
+
+    assertThat(runMs(200_000)).hasSize(arrivals);
+  }
+
+  @Test
+  void hostThatIsBackResetsAnOldConnectionOnlyWhenItIsWrittenTo() {
+    Connection connection = warm();
+    network.setVanished(server, true);
+    connection.reset();
+    network.setVanished(server, false);
+    assertThat(runMs(5_000)).isEmpty();
+
+    connection.send(Handshake.TLS);
+    assertThat(runMs(10)).containsExactly("5002 lost");
+  }
+
+  /** Its request times out at 30 s, and connects begin at 31, 42 and 63 s. */
+  @ParameterizedTest
+  @CsvSource({"7000, 12600", "26000, 31000", "35000, 38000", "46000, 49000", "58000, 63000"})
+  void busyLinkResumesWithItsNextRetransmissionOrSyn(long cutMs, long resumesMs) {
+    Timer attempt = scheduler.timer(this::tryBusyLink);
+    busyLink = new BusyLink(network, attempt, 30 * Micros.SECOND, Micros.SECOND);
+    network.watch(this::tryBusyLink);
+    network.add(LinkFault.cut(List.of(server), List.of()));
+    runMs(cutMs);
+    network.healAll();
+
+    assertThat(runMs(60_000)).containsExactly(resumesMs + " carries");
   }
 
   @Test
@@ -152,9 +226,15 @@ class NetworkTest implements Server, Connection.Listener {
     network.add(LinkFault.cut(List.of(server), List.of()));
     RandomStream jitter = new RandomStream(1);
     network.transmit(client, server, jitter, () -> note("sent once"));
-    network.transmitWhile(() -> true, client, server, jitter, () -> note("wanted"));
     network.transmitWhile(
-        () -> scheduler.nowUs() == 0, client, server, jitter, () -> note("given up"));
+        () -> true, Retransmission.DATA, client, server, jitter, () -> note("wanted"));
+    network.transmitWhile(
+        () -> scheduler.nowUs() == 0,
+        Retransmission.DATA,
+        client,
+        server,
+        jitter,
+        () -> note("given up"));
     runMs(300);
     network.healAll();
 
@@ -163,14 +243,20 @@ class NetworkTest implements Server, Connection.Listener {
 
   @Test
   void dnsGivesTheOldAddressUntilItsTtlIsOver() {
-    Address replacement = network.newHost("replacement").address();
+    Host replacement = network.newHost("replacement");
     network.dns().point(1, server.address());
-    network.dns().point(1, replacement);
+    network.dns().point(1, replacement.address());
 
     runMs(29_999);
-    assertThat(network.dns().resolve(1)).isSameAs(server.address());
+    assertThat(network.dns().resolve(1)).isSameAs(server);
     runMs(2);
     assertThat(network.dns().resolve(1)).isSameAs(replacement);
+  }
+
+  private void tryBusyLink() {
+    if (busyLink.carries(client, server)) {
+      note("carries");
+    }
   }
 
   private void wire(Delay delay) {
@@ -185,7 +271,7 @@ class NetworkTest implements Server, Connection.Listener {
   }
 
   private void connect() {
-    network.connect(endpoint(1), server.address(), this);
+    network.connect(endpoint(1), server, this);
   }
 
   private Connection warm() {
@@ -249,5 +335,10 @@ class NetworkTest implements Server, Connection.Listener {
   @Override
   public void onLost() {
     note("lost");
+  }
+
+  @Override
+  public void onTimedOut() {
+    note("timed out");
   }
 }

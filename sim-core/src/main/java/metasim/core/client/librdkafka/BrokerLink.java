@@ -13,6 +13,7 @@ import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
+import metasim.core.network.Host;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,8 @@ final class BrokerLink extends Channel {
     final Timer timer = handle.context.clock().timer(BrokerLink.this::onTimer);
 
     final ReconnectBackoff backoff = new ReconnectBackoff();
+    @Nullable Host resolved;
+    long resolvedUs;
   }
 
   private final Handle handle;
@@ -57,6 +60,10 @@ final class BrokerLink extends Channel {
 
   boolean wasTried() {
     return tried;
+  }
+
+  boolean isLearned() {
+    return source == Peer.Kind.LISTED;
   }
 
   boolean isRetired() {
@@ -159,6 +166,7 @@ final class BrokerLink extends Channel {
   void moveTo(Address address) {
     if (address() != address) {
       redirect(brokerId(), address);
+      dialler().resolved = null;
       disconnect(DisconnectReason.CLOSED);
     }
   }
@@ -198,6 +206,16 @@ final class BrokerLink extends Channel {
   @Override
   protected ClientContext context() {
     return handle.context;
+  }
+
+  @Override
+  protected Host resolve() {
+    Dialler own = dialler();
+    if (own.resolved == null || own.resolvedUs + handle.config.addressTtlUs < handle.nowUs()) {
+      own.resolved = super.resolve();
+      own.resolvedUs = handle.nowUs();
+    }
+    return own.resolved;
   }
 
   @Override

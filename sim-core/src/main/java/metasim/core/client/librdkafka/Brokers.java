@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The brokers that a client knows, which of them to ask, and when to go back to bootstrapping. */
 final class Brokers {
+  private static final double LEARNED_SHARE = 0.9;
+
   private final Handle handle;
 
   /** By {@link BrokerInfo#index}. A listed broker gets its link when it is first needed. */
@@ -217,9 +219,25 @@ final class Brokers {
     }
     nextConnectAnyUs = handle.nowUs() + handle.config.connectAnyGapUs;
     List<BrokerLink> dormant = all().stream().filter(BrokerLink::isDormant).toList();
-    List<BrokerLink> untried = dormant.stream().filter(link -> !link.wasTried()).toList();
     if (!dormant.isEmpty()) {
-      handle.context.jitter().pick(untried.isEmpty() ? dormant : untried).dial();
+      handle.context.jitter().pick(preferred(dormant)).dial();
     }
+  }
+
+  private List<BrokerLink> preferred(List<BrokerLink> dormant) {
+    if (handle.config.has(Trait.PREFERS_LEARNED_BROKERS)) {
+      List<BrokerLink> known = dormant.stream().filter(BrokerLink::isLearned).toList();
+      boolean anyUntried = !known.stream().allMatch(BrokerLink::wasTried);
+      if (anyUntried
+          || (!known.isEmpty() && handle.context.jitter().nextDouble() < LEARNED_SHARE)) {
+        return untriedOrAll(known);
+      }
+    }
+    return untriedOrAll(dormant);
+  }
+
+  private static List<BrokerLink> untriedOrAll(List<BrokerLink> links) {
+    List<BrokerLink> untried = links.stream().filter(link -> !link.wasTried()).toList();
+    return untried.isEmpty() ? links : untried;
   }
 }

@@ -44,6 +44,7 @@ final class HandleConfig {
   final long setupTimeoutUs;
   final long apiVersionsTimeoutUs;
   final long idleUsMax;
+  final long addressTtlUs;
   final int timeoutsMax;
   final int inFlightMax;
   final boolean sparse;
@@ -70,6 +71,7 @@ final class HandleConfig {
     setupTimeoutUs = config.micros(SOCKET_CONNECTION_SETUP_TIMEOUT_MS);
     apiVersionsTimeoutUs = config.micros(API_VERSION_REQUEST_TIMEOUT_MS);
     idleUsMax = neverIfOff(config.micros(CONNECTIONS_MAX_IDLE_MS));
+    addressTtlUs = config.micros(LibrdkafkaSettings.BROKER_ADDRESS_TTL);
     timeoutsMax =
         config.get(SOCKET_MAX_FAILS) == 0 ? Integer.MAX_VALUE : config.intValue(SOCKET_MAX_FAILS);
     inFlightMax = config.intValue(MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION);

@@ -40,7 +40,9 @@ public final class LibrdkafkaLibrary {
           Version.lines(2, 10, 15),
           Version.latest(2, 14),
           List.of(Role.PRODUCER, Role.CONSUMER),
-          Set.of(ClientLibrary.Feature.PROPERTIES_SYNTAX),
+          Set.of(
+              ClientLibrary.Feature.PROPERTIES_SYNTAX,
+              ClientLibrary.Feature.CLOSES_IDLE_CONNECTIONS_ON_AZURE),
           new Catalogue(
               "librdkafka", LibrdkafkaSettings.ALL, role -> List.of("client/librdkafka/names.txt")),
           LibrdkafkaLibrary::check,
@@ -72,7 +74,9 @@ public final class LibrdkafkaLibrary {
               : List.of(LibrdkafkaSettings.FETCH_ERROR_BACKOFF_MS);
       case REFRESH ->
           List.of(RETRY_BACKOFF_MS, RETRY_BACKOFF_MAX_MS, TOPIC_METADATA_REFRESH_FAST_INTERVAL_MS);
-      case OLD_ADDRESS -> List.of(LibrdkafkaSettings.METADATA_RECOVERY_STRATEGY);
+      case OLD_ADDRESS ->
+          List.of(
+              LibrdkafkaSettings.METADATA_RECOVERY_STRATEGY, LibrdkafkaSettings.BROKER_ADDRESS_TTL);
       case OLD_LEADER -> List.of(TOPIC_METADATA_REFRESH_INTERVAL_MS);
       case BATCHING -> List.of(QUEUE_BUFFERING_MAX_MS);
       case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);

@@ -68,6 +68,10 @@ final class LibrdkafkaSettings {
       DECLARE
           .int32("connections.max.idle.ms", 0, 0)
           .means("A connection that is idle for this long is closed; 0 is never.");
+  static final Setting<Long> BROKER_ADDRESS_TTL =
+      DECLARE
+          .range("broker.address.ttl", 1_000, 0, 86_400_000)
+          .means("How long the client reuses an address that it has looked up, in ms.");
   static final Setting<Boolean> ENABLE_SPARSE_CONNECTIONS =
       DECLARE
           .of("enable.sparse.connections", true, FLAG)

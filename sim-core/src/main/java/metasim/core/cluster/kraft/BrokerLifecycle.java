@@ -42,7 +42,7 @@ final class BrokerLifecycle {
   private final NodeToControllerChannel<ActiveController> channel;
   private final boolean retriesAtInterval;
   private final long intervalUs;
-  private final long sessionUs;
+  private final long retryUsMax;
   private final Alarm next;
   private Phase phase = Phase.REGISTERING;
   private long brokerEpoch;
@@ -61,7 +61,9 @@ final class BrokerLifecycle {
     this.loader = loader;
     this.retriesAtInterval = cluster.has(ClusterTrait.HEARTBEAT_RETRIES_AT_INTERVAL);
     this.intervalUs = intervalUs(cluster);
-    this.sessionUs = cluster.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
+    long sessionUs = cluster.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
+    this.retryUsMax =
+        cluster.has(ClusterTrait.REGISTRATION_BACKOFF_HALVED) ? sessionUs / 2 : sessionUs;
     this.channel =
         new NodeToControllerChannel<>(
             process, observer::knownController, retriesAtInterval ? intervalUs : sessionUs / 2);
@@ -176,7 +178,7 @@ final class BrokerLifecycle {
     } else {
       double jitter = process.random().nextDouble(1 - RETRY_JITTER, 1 + RETRY_JITTER);
       next.setAfter((long) (retryUs * jitter));
-      retryUs = Math.min(2 * retryUs, sessionUs);
+      retryUs = Math.min(2 * retryUs, retryUsMax);
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.function.Consumer;
 import metasim.core.network.Host;
+import metasim.core.network.Retransmission;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ public final class Link {
   private final Incarnation caller;
   private final Alarm timeout;
   private @Nullable Call<?> current;
+
+  /** A call that has failed takes its connection with it, so the next one begins with a SYN. */
+  private Retransmission nextRequest = Retransmission.DATA;
 
   public Link(Incarnation caller) {
     this.caller = caller;
@@ -37,6 +41,7 @@ public final class Link {
     current = call;
     timeout.setAfter(timeoutUs);
     call.send(
+        nextRequest,
         caller.host(),
         port.host(),
         () -> port.accept(call, service -> request.handle(service, call)));
@@ -53,7 +58,7 @@ public final class Link {
 
   private void onTimeout() {
     Call<?> call = requireNonNull(current);
-    call.end(call.onFailure);
+    call.end(call::reportFailure);
   }
 
   /** One request. */
@@ -70,7 +75,11 @@ public final class Link {
 
     @Override
     public void accept(R answer) {
-      finish(() -> onAnswer.accept(answer));
+      finish(
+          () -> {
+            nextRequest = Retransmission.DATA;
+            onAnswer.accept(answer);
+          });
     }
 
     @Override
@@ -79,16 +88,25 @@ public final class Link {
     }
 
     void fail() {
-      finish(onFailure);
+      finish(this::reportFailure);
+    }
+
+    private void reportFailure() {
+      nextRequest = Retransmission.SYN;
+      onFailure.run();
     }
 
     private void finish(Runnable outcome) {
       port.forget(this);
-      send(port.host(), caller.host(), () -> caller.lifetime().run(() -> end(outcome)));
+      send(
+          Retransmission.DATA,
+          port.host(),
+          caller.host(),
+          () -> caller.lifetime().run(() -> end(outcome)));
     }
 
-    private void send(Host from, Host to, Runnable arrival) {
-      caller.network().transmitWhile(this::isAwaited, from, to, caller.random(), arrival);
+    private void send(Retransmission attempts, Host from, Host to, Runnable arrival) {
+      caller.network().transmitWhile(this::isAwaited, attempts, from, to, caller.random(), arrival);
     }
 
     private void end(Runnable outcome) {

@@ -71,8 +71,8 @@ public final class Node {
     return process;
   }
 
-  public void moveToNewHost() {
-    host = world.network().newHost(name());
+  public void moveTo(Host newHost) {
+    host = newHost;
     slowdowns.clear();
     slowdown = 1;
   }

@@ -1,7 +1,9 @@
 package metasim.core.cluster.zookeeper;
 
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import metasim.core.cluster.control.ClusterContext;
@@ -15,6 +17,7 @@ import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.network.Host;
 import metasim.core.network.Network;
+import metasim.core.network.Retransmission;
 import metasim.core.scenario.Target;
 import metasim.core.settings.BrokerSettings;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +44,10 @@ final class Ensemble {
   private final long tickUs;
   private final long tickPhaseUs;
   private final Map<Integer, Session> sessions = new TreeMap<>();
+
+  /** The brokers whose last notification was sent into a cut. */
+  private final Set<Integer> unnotified = new HashSet<>();
+
   private EphemeralNodes ephemeralNodes = EphemeralNodes.UNKNOWN;
   private Commit stored;
   private long lastSession;
@@ -109,6 +116,10 @@ final class Ensemble {
       return false;
     }
     touch(session, lifetime.nowUs());
+    if (unnotified.remove(member.id())) {
+      // A client that has reconnected sets its watches again, and those that it has missed fire.
+      sendNotification(session);
+    }
     return true;
   }
 
@@ -175,16 +186,22 @@ final class Ensemble {
   }
 
   private void publish(@Nullable Member controller, int controllerEpoch) {
-    EphemeralNodes latest = snapshot(controller, controllerEpoch);
-    ephemeralNodes = latest;
-    for (Session session : sessions.values()) {
-      Incarnation process = session.owner().process();
-      network.transmitWhile(
-          () -> ephemeralNodes == latest,
-          host,
-          process.host(),
-          jitter,
-          () -> process.lifetime().run(() -> session.owner().watcher().accept(latest)));
+    ephemeralNodes = snapshot(controller, controllerEpoch);
+    sessions.values().forEach(this::sendNotification);
+  }
+
+  private void sendNotification(Session session) {
+    EphemeralNodes latest = ephemeralNodes;
+    Incarnation process = session.owner().process();
+    if (!network.isReachable(host, process.host())) {
+      unnotified.add(session.member().id());
     }
+    network.transmitWhile(
+        () -> ephemeralNodes == latest,
+        Retransmission.DATA,
+        host,
+        process.host(),
+        jitter,
+        () -> process.lifetime().run(() -> session.owner().watcher().accept(latest)));
   }
 }

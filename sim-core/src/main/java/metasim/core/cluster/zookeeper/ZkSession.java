@@ -79,9 +79,14 @@ final class ZkSession {
 
   /** Sends a request over the link until it is answered. */
   <R> void call(Link over, Function<Ensemble, R> request, Consumer<R> onAnswer) {
+    call(over, 2 * pingUs, request, onAnswer);
+  }
+
+  private <R> void call(
+      Link over, long timeoutUs, Function<Ensemble, R> request, Consumer<R> onAnswer) {
     over.<Ensemble, R>call(
         ensemble.port(),
-        2 * pingUs,
+        timeoutUs,
         (server, reply) -> reply.accept(request.apply(server)),
         onAnswer,
         () -> call(over, request, onAnswer));
@@ -92,7 +97,8 @@ final class ZkSession {
     if (current == null) {
       call(link, server -> server.register(registrant), this::onRegistrationAnswer);
     } else {
-      call(link, server -> server.ping(current), this::onPingAnswer);
+      // The client reconnects after two thirds of the timeout in silence, and one third is over.
+      call(link, pingUs, server -> server.ping(current), this::onPingAnswer);
     }
   }
 

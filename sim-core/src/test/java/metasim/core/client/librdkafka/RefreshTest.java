@@ -14,11 +14,13 @@ import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.TracedRun;
 import metasim.core.event.ClientEvent.BrokerDropped;
+import metasim.core.event.ClientEvent.Connecting;
 import metasim.core.event.ClientEvent.Disconnected;
 import metasim.core.event.ClientEvent.LeaderHintFollowed;
 import metasim.core.event.ClientEvent.MetadataRequested;
 import metasim.core.event.ClientEvent.Rebootstrapped;
 import metasim.core.event.DisconnectReason;
+import metasim.core.event.Peer;
 import metasim.core.event.Reason;
 import metasim.core.model.ClientModel;
 import metasim.core.result.Metric;
@@ -185,10 +187,38 @@ class RefreshTest extends SeededTest {
     TracedRun result =
         new TestScenario()
             .with(fleet)
-            .at(1, new NodeAction.Replace(all, Duration.ofSeconds(3)))
+            .at(1, new NodeAction.Replace(all, Duration.ofSeconds(3), false))
             .lasting(90)
             .trace(seed);
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isEqualTo(stranded);
+  }
+
+  /** Three learned brokers and three bootstrap servers all refuse. */
+  @ParameterizedTest
+  @CsvSource({
+    "librdkafka-2.10.0, false",
+    "librdkafka-2.10.1, true",
+    "librdkafka-2.11.0, true",
+    "librdkafka-2.11.1, false"
+  })
+  void twoReleasesKeepDiallingLearnedBrokersAfterARebootstrap(
+      String client, boolean prefersLearned) {
+    List<Target> all = List.of(new Target.Broker(1), new Target.Broker(2), new Target.Broker(3));
+    TracedRun result =
+        new TestScenario()
+            .with(
+                producers(client)
+                    .rate(0)
+                    .set("reconnect.backoff.ms", 0)
+                    .set("reconnect.backoff.max.ms", 0))
+            .at(1, new NodeAction.Crash(all))
+            .lasting(200)
+            .trace(seed);
+    List<Connecting> attempts = result.events(Connecting.class);
+    double bootstrapShare =
+        (double) attempts.stream().filter(e -> e.peer().kind() == Peer.Kind.BOOTSTRAP).count()
+            / attempts.size();
+    assertThat(bootstrapShare).isCloseTo(prefersLearned ? 0.05 : 0.5, within(0.2));
   }
 
   /** KIP-1102, whose timer ran from the last answer until 2.12. */

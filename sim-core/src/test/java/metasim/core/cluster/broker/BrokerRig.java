@@ -201,7 +201,10 @@ final class BrokerRig implements ControllerChannel {
 
   Peer connectTo(int id) {
     Peer peer = new Peer();
-    peer.connection = world.network().connect(endpoint(), infos.get(id - 1).address(), peer);
+    peer.connection =
+        world
+            .network()
+            .connect(endpoint(), world.network().host(infos.get(id - 1).address()), peer);
     return peer;
   }
 

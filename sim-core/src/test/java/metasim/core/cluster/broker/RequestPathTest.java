@@ -132,7 +132,7 @@ class RequestPathTest {
     rig.runMs(5);
     BrokerRig.Peer bystander = rig.connectedTo(1).send(rig.produce(1, 0));
     rig.runMs(200);
-    assertThat(bystander.only().atMs()).isCloseTo(100, within(5.0));
+    assertThat(bystander.only().atMs()).isCloseTo(50 * 2.8, within(5.0));
   }
 
   @Test

@@ -8,6 +8,7 @@ import metasim.core.kernel.Timer;
 import metasim.core.metadata.Address;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.NetworkModel;
+import metasim.core.network.BusyLink;
 import metasim.core.network.Host;
 import metasim.core.network.Network;
 import metasim.core.protocol.ErrorCode;
@@ -43,6 +44,7 @@ final class Fetcher {
   private final Map<TopicPartition, Entry> entries = new LinkedHashMap<>();
   private final Timer nextFetch;
   private final Timer backoffEnd;
+  private final BusyLink link;
 
   /** Null while no fetch gets through. */
   private @Nullable ReplicaManager leader;
@@ -61,6 +63,12 @@ final class Fetcher {
     this.leaderId = leaderId;
     this.nextFetch = process.lifetime().timer(this::fetch);
     this.backoffEnd = process.lifetime().timer(this::awaitAnswer);
+    this.link =
+        new BusyLink(
+            process.network(),
+            process.lifetime().timer(this::reviewLink),
+            rules.socketTimeoutUs(),
+            rules.fetchBackoffUs());
     this.lastFetchUs = process.nowUs() - randomShareOf(rules.fetchWaitUs());
     this.leader = reachableLeader();
   }
@@ -85,6 +93,9 @@ final class Fetcher {
   /** The replica follows this leader, in an epoch that is new to it. */
   void add(Replica replica) {
     entries.computeIfAbsent(replica.partition(), unused -> new Entry(replica)).notBeforeUs = 0;
+    if (leader == null) {
+      reviewLink();
+    }
     awaitAnswer();
   }
 
@@ -99,6 +110,9 @@ final class Fetcher {
   void remove(TopicPartition partition) {
     pause(partition);
     entries.remove(partition);
+    if (entries.isEmpty()) {
+      link.close();
+    }
   }
 
   /** The replica has been fetched since before the run. */
@@ -200,6 +214,7 @@ final class Fetcher {
   private @Nullable ReplicaManager reachableLeader() {
     ReplicaManager found = replication.find(leaderId);
     if (found == null || !found.isServing() || !process.lifetime().isRunning()) {
+      link.close();
       return null;
     }
     Network network = process.network();
@@ -208,7 +223,12 @@ final class Fetcher {
     roundTripUs = 2 * (Math.max(1, oneWayUs) + network.addedDelayUs(process.host(), host));
     slowdown = Math.max(process.slowdown(), found.process().slowdown());
     boolean keepsUp = roundTripUs < Math.min(rules.lagMaxUs(), rules.socketTimeoutUs());
-    return keepsUp && network.isReachable(process.host(), host) ? found : null;
+    // Kafka stops a fetcher that has no partitions, and so has no connection to wait on.
+    boolean connected =
+        entries.isEmpty()
+            ? network.isReachable(process.host(), host)
+            : link.carries(process.host(), host);
+    return keepsUp && connected ? found : null;
   }
 
   /** Handles the response to one fetch, and sends the next. */

@@ -33,6 +33,7 @@ final class Acceptor {
   private final int connectionsMax;
   private final @Nullable RateQuota creationRate;
   private final double acceptCostUs;
+  private final double handOverCostUs;
   private final Timer wakeUp;
   private long freeAtUs;
   private int nextThread;
@@ -49,6 +50,7 @@ final class Acceptor {
     int rate = config.intValue(BrokerSettings.MAX_CONNECTION_CREATION_RATE);
     this.creationRate = rate == Integer.MAX_VALUE ? null : new RateQuota(config, rate);
     this.acceptCostUs = process.costUs(BrokerModel.ACCEPT_TIME);
+    this.handOverCostUs = acceptCostUs + process.costUs(BrokerModel.CONNECTION_TIME);
     this.wakeUp = process.lifetime().timer(this::acceptNext);
   }
 
@@ -148,7 +150,7 @@ final class Acceptor {
     processor.enqueue(
         () -> {
           handedOver[thread]--;
-          connection.resumeReading(processor.book(0, process.workUs(acceptCostUs)));
+          connection.resumeReading(processor.book(0, process.workUs(handOverCostUs)));
           wake();
         });
   }
