@@ -10,6 +10,7 @@ import metasim.core.Simulation;
 import metasim.core.client.Workload;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.Topics;
+import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
@@ -98,16 +99,29 @@ class TrafficTest {
     assertThat(delayedByPauseOfBroker3(client, "[6, 1, 0, 0]")).isZero();
   }
 
+  /** A warm producer has no connection to a broker that it never writes to. */
+  @Test
+  void theCrashOfABrokerWithoutKeysGoesUnnoticed() {
+    String crash = "{at: 1s, crash: 3}";
+
+    assertThat(play("java", "[6, 1, 1, 0]", crash).get(Metric.METADATA_REQUESTS)).isPositive();
+    assertThat(play("java", "[6, 1, 0, 0]", crash).get(Metric.METADATA_REQUESTS)).isZero();
+  }
+
   private static double delayedByPauseOfBroker3(String client, String weights) {
+    return play(client, weights, "{at: 1s, pause: 3, for: 2s}").get(Metric.DELAYED_RECORDS);
+  }
+
+  private static Figures play(String client, String weights, String event) {
     Scenario scenario =
         Samples.resolve(
                 SHOP,
                 "fleets.checkout.client=" + client,
                 "topics.orders.weights=" + weights,
                 "duration=5s",
-                "events=[{at: 1s, pause: 3, for: 2s}]")
+                "events=[" + event + "]")
             .scenario();
-    return Simulation.run(scenario, 1, RunOptions.DEFAULT).total().get(Metric.DELAYED_RECORDS);
+    return Simulation.run(scenario, 1, RunOptions.DEFAULT).total();
   }
 
   @ParameterizedTest

@@ -60,7 +60,7 @@ class TrapsTest {
         "offsets.topic.replication.factor=1 | | neither commit nor rebalance | __consumer_offsets (1 replica); give",
         "offsets.topic.replication.factor=2 | min.insync.replicas=2 | neither commit nor rebalance | (2 replicas, min ISR 2)",
         "topics=[{name: orders, replicas: 3}, {name: __consumer_offsets}] | | neither commit nor rebalance | (1 replica)",
-        "acks=0 | | lost without an error | checkout (acks=0); have the producer wait",
+        "acks=0 | | lost without an error | checkout (acks=0); set it to -1",
         "acks=1 | | confirmed records are lost | checkout (acks=1)",
         "fleets.checkout.client=per-connection | | confirmed records are lost | checkout (acks=1)",
         "fleets.checkout.client=librdkafka | retries=0 | without retries | checkout (message.send.max.retries=0)",
@@ -124,6 +124,14 @@ class TrapsTest {
     assertThat(failedRecords(warned)).isPositive();
     assertThat(advised.warnings()).isEmpty();
     assertThat(failedRecords(advised)).isZero();
+  }
+
+  @Test
+  void theWarningOfAShortMaxAgeSaysWhomItHelps() {
+    assertThat(warnings(SMALL + GROUP, "fleets.billing.config.metadata.max.age.ms=20000"))
+        .singleElement()
+        .asString()
+        .endsWith("the consumers of a leader that is cut off from its cluster");
   }
 
   private static ResolvedScenario inACrash(String client, String config) {

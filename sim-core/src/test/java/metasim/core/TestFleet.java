@@ -22,8 +22,7 @@ public final class TestFleet {
   private final ClientProfile profile;
   private final Map<String, String> config = new HashMap<>();
   private String name = "app";
-  private String service;
-  private Map<String, Weights> keyWeights = Map.of();
+
   private String topic = TestScenario.TOPIC;
   private int count = 1;
   private double rate = 50;
@@ -52,17 +51,6 @@ public final class TestFleet {
 
   public TestFleet named(String fleet) {
     name = fleet;
-    return this;
-  }
-
-  public TestFleet service(String owner) {
-    service = owner;
-    return this;
-  }
-
-  /** Each partition's share of the keys of the topic that has been named so far. */
-  public TestFleet weights(Double... amounts) {
-    keyWeights = Map.of(topic, Weights.of(List.of(amounts)));
     return this;
   }
 
@@ -140,7 +128,7 @@ public final class TestFleet {
     int connections = profile.library().has(ClientLibrary.Feature.POOLED) ? 3 : 1;
     return new FleetSpec(
         name,
-        service == null ? name : service,
+        name,
         profile,
         count,
         Stream.concat(Stream.of(topic), moreTopics.stream()).toList(),
@@ -148,7 +136,7 @@ public final class TestFleet {
         pattern,
         rate,
         Weights.EVEN,
-        keyWeights,
+        Map.of(),
         arrivals,
         100,
         keyed,

@@ -25,14 +25,15 @@ final class FleetTraps {
   private static final Trap NO_ACKS =
       new Trap(
           "no broker confirms a record, so all that go to a failed or former leader are lost without an error",
-          "have the producer wait for all in-sync replicas");
+          "set it to -1, to wait for all in-sync replicas");
   private static final Trap LEADER_ACKS =
       new Trap(
           "the leader alone confirms a record, so confirmed records are lost if it fails or is cut off before its followers copy them",
           NO_ACKS.remedy());
   private static final Trap NO_RETRIES =
       new Trap(
-          "without retries, the records in flight to a broker fail when it does", "allow retries");
+          "without retries, the records in flight to a broker fail when it does",
+          "raise it until the retries outlast a failover");
   private static final Trap UNFED =
       new Trap(
           "no producer writes a topic of the group, so no stall or lag of it can show, whatever fails",

@@ -16,8 +16,8 @@ public final class SharedRules {
           "is very low: each client refreshes every "
               + draft.get(period)
               + " ms even when nothing changes",
-          "errors already trigger a refresh, so keep it only for a leader that is cut off from its cluster,"
-              + " whose consumers get no error and wait for this refresh");
+          "errors already trigger a refresh, so this adds load and helps only where no error comes:"
+              + " with a silent broker, or for the consumers of a leader that is cut off from its cluster");
     }
   }
 

@@ -30,7 +30,12 @@ public final class ServiceTables {
 
   /** What counts as harm, the gravest first. */
   private static final List<Metric> HARMS =
-      List.of(Metric.FAILED_RECORDS, Metric.UNRECOVERED_CLIENTS, Metric.LONGEST_STALL_S);
+      List.of(
+          Metric.LOST_RECORDS,
+          Metric.FAILED_RECORDS,
+          Metric.UNRECOVERED_CLIENTS,
+          Metric.LONGEST_STALL_S,
+          Metric.DUPLICATE_RECORDS);
 
   /** Shown beside the harms, but above 0 in a calm run too. */
   private static final List<Metric> CONTEXT = List.of();
@@ -102,7 +107,7 @@ public final class ServiceTables {
         Paragraph.aside(
             Text.of(
                 "Each figure is measured over all of a service's clients, so its latency mixes its"
-                    + " producers' waits with its consumers' end-to-end delays. `by-service.csv` has every metric.")));
+                    + " producers' waits with its consumers' end-to-end delays. ~`by-service.csv`~ has every metric.")));
     return blocks;
   }
 
@@ -128,12 +133,10 @@ public final class ServiceTables {
     int all = base.allServices().size();
     boolean seeds = base.metric(Metric.PEAK_QPS).values().size() > 1;
     return counts.isEmpty()
-        ? Text.of("None of the {} services had a stall or a failed record.", all)
+        ? Text.of(
+            "None of the {} services had a stall, or a lost, failed or duplicate record.", all)
         : Text.of(
-            "Of {} services, {}{}.",
-            all,
-            Text.list(counts),
-            seeds ? " with at least one seed" : "");
+            "Of {} services, {}{}.", all, Text.list(counts), seeds ? ", in one seed or more" : "");
   }
 
   /** A column that would hold only zeros is left out. */
