@@ -64,7 +64,6 @@ public final class ScenarioReader {
     String name =
         root.find(ScenarioKeys.NAME).orElseGet(() -> root.keep(ScenarioKeys.NAME, defaultName));
     String description = root.find(ScenarioKeys.DESCRIPTION).orElse("");
-    List<String> notes = root.find(ScenarioKeys.NOTES).orElse(List.of());
     Map<String, Overrides> variants = StudyReader.variants(root);
 
     Fields clusterEntry = root.child(ScenarioKeys.CLUSTER, ClusterKeys.SECTION);
@@ -100,9 +99,6 @@ public final class ScenarioReader {
     if (model.isExplicit(NetworkModel.DNS_TTL) || anyVariantSets(variants, ".*dns-ttl")) {
       eventEntries.forEach(EventReader::warnOfNewName);
     }
-    List<Expectation> expectations = StudyReader.expectations(root, fleets);
-    List<Reference> references = StudyReader.references(root, fleets, variants.keySet());
-    problems.throwIfErrors();
     Scenario scenario =
         new Scenario(
             name,
@@ -114,8 +110,23 @@ public final class ScenarioReader {
             fleets,
             events,
             model);
-    weights.warnOfUnused(fleets);
-    warnOfTraps(scenario, clusterEntry, topicReader.all(), fleetEntries);
+    return finish(
+        scenario,
+        variants,
+        () -> {
+          weights.warnOfUnused(fleets);
+          warnOfTraps(scenario, clusterEntry, topicReader.all(), fleetEntries);
+        });
+  }
+
+  /** Reads what the file asks about its runs. The last checks need a scenario without errors. */
+  private ResolvedScenario finish(
+      Scenario scenario, Map<String, Overrides> variants, Runnable lastChecks) {
+    List<String> notes = root.find(ScenarioKeys.NOTES).orElse(List.of());
+    List<Expectation> expectations = StudyReader.expectations(root, scenario.fleets());
+    List<Reference> references = StudyReader.references(root, scenario.fleets(), variants.keySet());
+    problems.throwIfErrors();
+    lastChecks.run();
     return new ResolvedScenario(
         scenario,
         root.json(),

@@ -68,7 +68,7 @@ final class Traps {
                         trap.remedy())));
   }
 
-  /** As in "a, b (acks=1); c (acks=0); and 7 more". */
+  /** As in "a, b and c (1 replica), d (2 replicas), and 7 more". */
   private static String names(List<Case> cases) {
     Map<String, List<String>> byDetail = new LinkedHashMap<>();
     int length = 0;
