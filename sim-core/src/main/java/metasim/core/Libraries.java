@@ -7,12 +7,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Producer;
 import metasim.core.client.ProducerApplication;
 import metasim.core.client.Surroundings;
+import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.java.JavaLibrary;
 import metasim.core.client.java.consumer.JavaConsumer;
 import metasim.core.client.java.producer.JavaProducer;
@@ -24,7 +26,6 @@ import metasim.core.client.perconnection.PerConnectionLibrary;
 import metasim.core.client.sarama.SaramaLibrary;
 import metasim.core.client.sarama.SaramaProducer;
 import metasim.core.model.Model;
-import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
@@ -46,8 +47,7 @@ public final class Libraries {
 
   /** The same for the members of a consumer group. */
   public interface Members {
-    Function<ClientContext, Client> factory(
-        FleetSpec fleet, Surroundings surroundings, GroupLog log);
+    Function<ClientContext, Client> factory(FleetSpec fleet, Model model, ConsumerGroup group);
   }
 
   /** A library and its code. {@code members} is null if its consumers join no group. */
@@ -67,7 +67,7 @@ public final class Libraries {
             new Entry(
                 LibrdkafkaLibrary.DESCRIPTOR,
                 (fleet, model) -> LibrdkafkaProducer.factory(fleet),
-                LibrdkafkaConsumer::factory),
+                (fleet, model, group) -> LibrdkafkaConsumer.factory(fleet, group)),
             new Entry(
                 SaramaLibrary.DESCRIPTOR, (fleet, model) -> SaramaProducer.factory(fleet), null),
             new Entry(PerConnectionLibrary.DESCRIPTOR, PerConnectionClient::factory, null));
@@ -106,10 +106,10 @@ public final class Libraries {
 
   /** Reads the fleet's settings once, for all of its clients. */
   static Function<ClientContext, Client> clientFactory(
-      FleetSpec fleet, Surroundings surroundings, Function<FleetSpec, GroupLog> logs) {
+      FleetSpec fleet, Surroundings surroundings, Supplier<ConsumerGroup> group) {
     Entry entry = ENTRIES.get(all().toList().indexOf(fleet.profile().library()));
     if (fleet.profile().joinsGroup()) {
-      return requireNonNull(entry.members()).factory(fleet, surroundings, logs.apply(fleet));
+      return requireNonNull(entry.members()).factory(fleet, surroundings.model(), group.get());
     }
     Function<ClientContext, Producer> producers =
         entry.producers().factory(fleet, surroundings.model());

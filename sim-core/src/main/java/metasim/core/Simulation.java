@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.Supplier;
 import metasim.core.client.BackgroundTraffic;
 import metasim.core.client.Client;
 import metasim.core.client.Fleet;
 import metasim.core.client.Surroundings;
+import metasim.core.client.group.ConsumerGroup;
 import metasim.core.cluster.Cluster;
 import metasim.core.cluster.node.World;
 import metasim.core.event.Events;
@@ -76,13 +78,22 @@ public final class Simulation {
             idleUs < 0 ? Micros.NEVER : idleUs);
     for (FleetSpec spec : scenario.fleets()) {
       int position = fleets.size();
+      Supplier<ConsumerGroup> group =
+          () ->
+              new ConsumerGroup(
+                  surroundings,
+                  spec,
+                  cluster.dataPlane().groupLog(spec),
+                  meter
+                      .fleet(position)
+                      .newGroup(world.initial().group(spec.name()).offsetsPartition()));
       Fleet fleet =
           new Fleet(
               surroundings,
               spec,
               position,
               meter.fleet(position)::newClient,
-              Libraries.clientFactory(spec, surroundings, cluster.dataPlane()::groupLog));
+              Libraries.clientFactory(spec, surroundings, group));
       fleets.put(spec.name(), fleet);
       fleet.begin(() -> faults.noteColdStart(spec.name()));
     }

@@ -16,6 +16,7 @@ public enum ChartName {
   STALLED_CLIENTS,
   LATENCY,
   END_TO_END_DELAY,
+  LAG,
   THROUGHPUT,
   WATERFALL,
   OBSERVED,

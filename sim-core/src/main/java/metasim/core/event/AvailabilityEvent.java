@@ -2,6 +2,7 @@ package metasim.core.event;
 
 import java.util.List;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.model.WaitReason;
 
 /** A change in what a server or a link can do. These explain why records wait. */
 public sealed interface AvailabilityEvent extends SimEvent.Detail {
@@ -32,6 +33,9 @@ public sealed interface AvailabilityEvent extends SimEvent.Detail {
 
   /** The cut of the event's fault is over or, with no fault given, every cut is. */
   record LinksHealed() implements AvailabilityEvent {}
+
+  /** The coordinator of the group that the actor names has waited for this, from then until now. */
+  record GroupWaited(WaitReason reason, long sinceUs) implements AvailabilityEvent {}
 
   /** What became of a process. */
   enum ProcessState {

@@ -30,11 +30,13 @@ public interface ClientProbe {
   /** Records that were due and have not ended. It means nothing for a consumer. */
   long outstandingRecords();
 
-  /** The broker acknowledged the batch or, for a consumer, {@code poll} returned it. */
+  /** The broker acknowledged the batch. */
   void delivered(RecordBatch batch);
 
-  /** A consumer is handed records that its group has had before. */
-  void deliveredAgain(long records);
+  /**
+   * A consumer's application was done with the batch's records at even steps between these times.
+   */
+  void processed(RecordBatch batch, long firstUs, long lastUs);
 
   /** The application was told that the batch is lost. */
   void failed(RecordBatch batch, RecordFailure failure);

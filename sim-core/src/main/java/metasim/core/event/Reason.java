@@ -28,6 +28,7 @@ public enum Reason {
 
   // To join the group again.
   SESSION_TIMEOUT("no heartbeat was answered within session.timeout.ms"),
+  POLL_TIMEOUT("its application did not poll within max.poll.interval.ms, so it has left"),
   TOPICS_CHANGED("its topics have changed"),
   PARTITIONS_CHANGED("the number of partitions has changed"),
   EXPELLED("the coordinator no longer counts it as a member"),

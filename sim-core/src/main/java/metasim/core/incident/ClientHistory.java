@@ -11,6 +11,7 @@ import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Role;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What stood in one client's way, as its channels and its group have reported it. Each moment of a
@@ -35,6 +36,7 @@ public final class ClientHistory {
   private final String host;
   private final boolean consumes;
   private final boolean needsIsr;
+  private final @Nullable GroupHistory group;
   private final History<Knowledge> knowledge = new History<>(new Knowledge(0, Cause.NO_BROKER));
 
   /** By broker id and, for the other scopes, by a negative number. */
@@ -45,8 +47,9 @@ public final class ClientHistory {
   /** When it was first answered. Until then, a client that starts cold knows no leader. */
   private long bootstrappedUs;
 
-  public ClientHistory(ClusterHistory cluster, FleetSpec fleet) {
+  public ClientHistory(ClusterHistory cluster, FleetSpec fleet, @Nullable GroupHistory group) {
     this.cluster = cluster;
+    this.group = group;
     bootstrappedUs = fleet.start() == null ? Micros.LONG_AGO : Micros.NEVER;
     host = fleet.name();
     consumes = fleet.profile().role() == Role.CONSUMER;
@@ -86,11 +89,16 @@ public final class ClientHistory {
 
   /** Adds what the batch's oldest record waited for between two times. */
   public void explain(RecordBatch batch, long fromUs, long toUs, List<Wait> waits) {
-    TopicPartition partition = batch.partition();
     for (long timeUs = fromUs; timeUs < toUs; ) {
+      TopicPartition partition = batch.partition();
       Moment moment = new Moment(timeUs, toUs);
       Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
       cause = cause.isKnown() ? cause : ownObstacle(batch, moment);
+      if (group != null && GroupHistory.needsOffsets(cause)) {
+        Cause ofOffsets = cluster.obstacle(group.offsetsPartition, host, true, moment);
+        partition = ofOffsets.isKnown() ? group.offsetsPartition : partition;
+        cause = ofOffsets.isKnown() ? ofOffsets : cause;
+      }
       Wait last = waits.isEmpty() ? null : waits.get(waits.size() - 1);
       boolean goesOn =
           last != null && last.cause().equals(cause) && last.partition().equals(partition);
@@ -109,6 +117,21 @@ public final class ClientHistory {
       moment.endBy(batch.loggedUs());
       return new Cause(WaitReason.LATE_PRODUCER, Cause.NO_BROKER);
     }
+    if (group == null) {
+      return whileActive(batch, moment);
+    }
+    // The member that ends a record's wait need not be the one that had its partition back then.
+    ClientHistory reader = group.reader(batch.partition(), moment).orElse(null);
+    return reader == null
+        ? group.whileUnread(at(key(WaitScope.CLIENT), moment), moment)
+        : reader.whileActive(batch, moment);
+  }
+
+  private Cause whileActive(RecordBatch batch, Moment moment) {
+    Cause application = at(key(WaitScope.APPLICATION), moment);
+    if (application.reason() == WaitReason.SYNC_COMMIT) {
+      return application;
+    }
     Cause whole = at(key(WaitScope.CLIENT), moment);
     Cause cause = whole.isKnown() ? whole : onRoute(batch, moment);
     if (cause.reason() == WaitReason.SLOW_ANSWER && needsIsr && !consumes) {
@@ -116,14 +139,8 @@ public final class ClientHistory {
       Cause blocked = cluster.obstacleOn(cause.brokerId(), host, moment);
       return blocked.isKnown() ? blocked : cause;
     }
-    if (cause.isKnown()) {
-      return cause;
-    }
-    History<Cause> group = obstacles.get(key(WaitScope.CLIENT));
-    if (group != null
-        && group.at(group.nextChange(moment.timeUs)).reason() == WaitReason.REBALANCE) {
-      // The partition had no reader until this member's next join gave it one.
-      return new Cause(WaitReason.REBALANCE, Cause.NO_BROKER);
+    if (cause.isKnown() || application.isKnown()) {
+      return cause.isKnown() ? cause : application;
     }
     return lastErrorUs >= batch.dueUs(0)
         ? new Cause(WaitReason.RETRY_BACKOFF, Cause.NO_BROKER)

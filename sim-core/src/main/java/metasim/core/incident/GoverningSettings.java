@@ -50,6 +50,7 @@ final class GoverningSettings {
           case DETECT_BROKER -> List.of(session);
           case DETECT_CONTROLLER ->
               List.of(kraft ? BrokerSettings.CONTROLLER_QUORUM_FETCH_TIMEOUT_MS : session);
+          case REBALANCE_DELAY -> List.of(BrokerSettings.GROUP_INITIAL_REBALANCE_DELAY_MS);
           case FOLLOWER_BEHIND -> List.of(BrokerSettings.REPLICA_FETCH_BACKOFF_MS);
           case FOLLOWER_CUT_OFF -> List.of(BrokerSettings.REPLICA_LAG_TIME_MAX_MS);
           default -> List.of();

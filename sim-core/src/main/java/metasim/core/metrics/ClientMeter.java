@@ -46,7 +46,7 @@ public final class ClientMeter implements ClientProbe {
     this.name = name;
     this.fleet = fleet;
     this.ledger = fleet.ledger;
-    this.history = new ClientHistory(ledger.cluster, fleet.spec);
+    this.history = new ClientHistory(ledger.cluster, fleet.spec, fleet.groupHistory());
     this.trace = trace;
   }
 
@@ -94,28 +94,27 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public void delivered(RecordBatch batch) {
-    long nowUs = nowUs();
-    fleet.delivered(nowUs, batch.size());
     if (fleet.spec.profile().role() == Role.PRODUCER) {
-      fleet.acknowledged(batch, nowUs);
+      fleet.acknowledged(batch, nowUs());
     }
-    recordWaits(batch);
-    if (nowUs - batch.dueUs(0) > ledger.stallUs) {
-      stalls().waited(batch, nowUs);
-      if (isTraced()) {
-        emit(
-            new ClientEvent.RecordsDelayed(
-                batch.partition(), batch.size(), nowUs - batch.dueUs(0)));
-      }
-    }
-    if (stalls != null) {
-      stalls.succeeded(batch.partition(), nowUs);
-    }
+    processed(batch, nowUs(), nowUs());
   }
 
   @Override
-  public void deliveredAgain(long records) {
-    fleet.count(Metric.DUPLICATE_RECORDS, nowUs(), records);
+  public void processed(RecordBatch batch, long firstUs, long lastUs) {
+    fleet.delivered(nowUs(), batch.size());
+    recordWaits(batch, firstUs, lastUs);
+    if (lastUs - batch.dueUs(0) > ledger.stallUs) {
+      stalls().waited(batch, lastUs);
+      if (isTraced()) {
+        emit(
+            new ClientEvent.RecordsDelayed(
+                batch.partition(), batch.size(), lastUs - batch.dueUs(0)));
+      }
+    }
+    if (stalls != null) {
+      stalls.succeeded(batch.partition(), lastUs);
+    }
   }
 
   @Override
@@ -218,14 +217,26 @@ public final class ClientMeter implements ClientProbe {
     return requests;
   }
 
+  ClientHistory history() {
+    return history;
+  }
+
   private void recordWaits(RecordBatch batch) {
+    recordWaits(batch, nowUs(), nowUs());
+  }
+
+  private void recordWaits(RecordBatch batch, long firstUs, long lastUs) {
     outstandingRecords -= batch.size();
     long nowUs = nowUs();
     for (int record = 0; record < batch.size(); record++) {
       long dueUs = batch.dueUs(record);
-      fleet.waited(nowUs, nowUs - dueUs, 1);
+      long endUs =
+          record == 0 || firstUs == lastUs
+              ? firstUs
+              : firstUs + (lastUs - firstUs) * record / (batch.size() - 1);
+      fleet.waited(nowUs, endUs - dueUs, 1);
       if (dueUs >= samplingSinceUs) {
-        fleet.sample.add(nowUs - dueUs);
+        fleet.sample.add(endUs - dueUs);
       } else {
         outstandingFromBeforeSampling--;
       }

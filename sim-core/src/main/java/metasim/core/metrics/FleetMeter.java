@@ -3,13 +3,17 @@ package metasim.core.metrics;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import metasim.core.event.GroupProbe;
 import metasim.core.event.Trigger;
+import metasim.core.incident.GroupHistory;
 import metasim.core.kernel.Micros;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Metric;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.FleetSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The figures and series of one fleet. All that it counts goes into its service's and the totals
@@ -30,6 +34,8 @@ public final class FleetMeter {
   private final LatencySeries latencies;
   private final List<ClientMeter> clients = new ArrayList<>();
   private final List<ErrorCount> errors = new ArrayList<>();
+
+  private @Nullable GroupMeter group;
 
   /** A storm brings errors by the million, but of few kinds. */
   private final class ErrorCount {
@@ -71,6 +77,12 @@ public final class FleetMeter {
     ClientMeter probe = new ClientMeter(clientName, this, trace.follows(clientName) ? trace : null);
     clients.add(probe);
     return probe;
+  }
+
+  /** For a fleet that is a consumer group: call it once, before making any client. */
+  public GroupProbe newGroup(TopicPartition offsetsPartition) {
+    group = new GroupMeter(this, new GroupHistory(offsetsPartition));
+    return group;
   }
 
   public void clearSample() {
@@ -119,6 +131,14 @@ public final class FleetMeter {
     }
   }
 
+  void raise(Metric metric, long nowUs, long level) {
+    tallies.raise(metric, nowUs, level);
+  }
+
+  @Nullable GroupHistory groupHistory() {
+    return group == null ? null : group.history;
+  }
+
   void metadataSent(long nowUs, Trigger trigger) {
     requests.add(nowUs, 1);
     tallies.metadataSent(nowUs, trigger);
@@ -160,6 +180,9 @@ public final class FleetMeter {
   /** Adds up the errors, the latencies and the stalls. */
   void finish() {
     latencies.flush();
+    if (group != null) {
+      group.advance();
+    }
     tallies.addUp(
         errors.stream().collect(Collectors.toMap(count -> count.label, count -> count.measured)));
     for (ClientMeter client : clients) {

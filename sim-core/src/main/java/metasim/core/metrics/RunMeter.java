@@ -1,11 +1,14 @@
 package metasim.core.metrics;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import metasim.core.event.AvailabilityEvent;
 import metasim.core.event.ClientId;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.ClusterProbe;
@@ -101,10 +104,14 @@ public final class RunMeter implements ClusterProbe {
     if (event.detail() instanceof ClusterEvent.ImageCommitted commit) {
       truth.setCommitted(commit.image());
     } else if (event.detail() instanceof ClusterEvent.Rebalanced) {
-      fleets.stream()
-          .filter(fleet -> fleet.name().equals(event.actor()))
-          .forEach(fleet -> fleet.count(Metric.REBALANCES, nowUs(), 1));
+      fleetNamed(event.actor()).count(Metric.REBALANCES, nowUs(), 1);
+    } else if (event.detail() instanceof AvailabilityEvent.GroupWaited wait) {
+      requireNonNull(fleetNamed(event.actor()).groupHistory()).waited(nowUs(), wait);
     }
+  }
+
+  private FleetMeter fleetNamed(String name) {
+    return fleets.stream().filter(fleet -> fleet.name().equals(name)).findFirst().orElseThrow();
   }
 
   @Override

@@ -56,6 +56,14 @@ final class Tallies {
     }
   }
 
+  void raise(Metric metric, long nowUs, long level) {
+    whole.raise(metric, nowUs, level);
+    current().raise(metric, nowUs, level);
+    if (parent != null) {
+      parent.raise(metric, nowUs, level);
+    }
+  }
+
   void metadataSent(long nowUs, Trigger trigger) {
     whole.metadataSent(nowUs, trigger);
     current().metadataSent(nowUs, trigger);

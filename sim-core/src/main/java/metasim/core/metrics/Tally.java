@@ -48,6 +48,13 @@ final class Tally {
     }
   }
 
+  /** For a metric that is a highest value. */
+  void raise(Metric metric, long nowUs, long level) {
+    if (nowUs >= fromUs) {
+      counts[metric.ordinal()] = Math.max(counts[metric.ordinal()], level);
+    }
+  }
+
   void metadataSent(long nowUs, Trigger trigger) {
     if (nowUs < fromUs) {
       earlierRequests++;

@@ -52,6 +52,16 @@ public enum WaitReason {
   REBALANCE,
   /** The group waits for a member's session to expire. */
   DEAD_MEMBER,
+  /** A rebalance waits for a member that knows of it, but has not come back to {@code poll}. */
+  BUSY_MEMBER,
+  /** The first rebalance of an empty group waits for more members. */
+  REBALANCE_DELAY,
+  /** No member of the group is running. */
+  STOPPED,
+  /** A consumer's application works on earlier records. */
+  BACKLOG,
+  /** A consumer's application waits for a commit before it polls again. */
+  SYNC_COMMIT,
   /** A consumer cannot have the record, as its producer has not written it yet. */
   LATE_PRODUCER,
   /** Nobody has recorded a reason. */

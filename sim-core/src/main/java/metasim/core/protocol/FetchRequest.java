@@ -6,8 +6,10 @@ import metasim.core.metadata.TopicPartition;
 
 /**
  * Reads partitions. The broker holds it until there are {@code minBytes}, or for {@code maxWaitUs}.
+ * The answer's first record may exceed both limits, so that no record blocks a consumer.
  */
-public record FetchRequest(List<Position> positions, long maxWaitUs, int minBytes)
+public record FetchRequest(
+    List<Position> positions, long maxWaitUs, int minBytes, int partitionBytesMax, int bytesMax)
     implements Request {
   /** An offset that stands for the end of the log. */
   public static final long LATEST = -1;
@@ -19,6 +21,11 @@ public record FetchRequest(List<Position> positions, long maxWaitUs, int minByte
    *     serves
    */
   public record Position(TopicPartition partition, int leaderEpoch, long offset) {}
+
+  /** Without a limit on its size. */
+  public FetchRequest(List<Position> positions, long maxWaitUs, int minBytes) {
+    this(positions, maxWaitUs, minBytes, Integer.MAX_VALUE, Integer.MAX_VALUE);
+  }
 
   @Override
   public Api api() {

@@ -30,7 +30,9 @@ public enum Metric {
       Unit.COUNT,
       "Records that were acknowledged (with acks=0: sent), and are not in the log at the end"),
   DUPLICATE_RECORDS(
-      Unit.COUNT, "Records that are in the log, or were delivered to a group, more than once");
+      Unit.COUNT, "Records that are in the log, or were delivered to a group, more than once"),
+  MAX_LAG_RECORDS(
+      Unit.COUNT, "The most records that were readable by one group and not yet processed");
 
   /** What a metric's value counts. */
   public enum Unit {

@@ -33,5 +33,7 @@ public enum SeriesKind {
   /** The 99th percentile of the latency of records that completed in the bin, by fleet; else 0. */
   P99_LATENCY_MS,
   /** Their longest latency, by fleet; else 0. */
-  MAX_LATENCY_MS
+  MAX_LATENCY_MS,
+  /** Records that a group could read and has not processed: the bin's most, by fleet. */
+  LAG_RECORDS
 }

@@ -25,7 +25,9 @@ public enum ClusterTrait {
   /** Preferred leaders are elected on a fixed period, and not one period after an imbalance. */
   PERIODIC_PREFERRED_ELECTION(Version.first(4, 0)),
   /**
-   * The rewritten group coordinator reports a write that times out as COORDINATOR_NOT_AVAILABLE.
+   * The rewritten group coordinator reports a write that times out as COORDINATOR_NOT_AVAILABLE,
+   * holds heartbeats and offset fetches until earlier writes are replicated, and repeats the
+   * initial rebalance delay for any group that was empty.
    */
   NEW_GROUP_COORDINATOR(Version.first(4, 0)),
   /**

@@ -130,6 +130,7 @@ public final class Format {
       case UNRECOVERED_CLIENTS -> "Unrecovered clients";
       case RECORDS -> "Records delivered";
       case REBALANCES -> "Rebalances";
+      case MAX_LAG_RECORDS -> "Peak lag";
     };
   }
 

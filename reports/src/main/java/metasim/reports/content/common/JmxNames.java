@@ -36,6 +36,8 @@ public final class JmxNames {
           case STALLED_CLIENTS ->
               "JMX: none. Writes that wait for a dead follower show in"
                   + " `kafka.server:type=DelayedOperationPurgatory,name=PurgatorySize,delayedOperation=Produce`.";
+          case LAG_RECORDS ->
+              "JMX: the nearest is `records-lag` in `kafka.consumer:type=consumer-fetch-manager-metrics`, summed over partitions.";
           case RECORDS_PER_S ->
               "JMX: `record-send-rate` in `kafka.producer:type=producer-metrics`, and"
                   + " `records-consumed-rate` in `kafka.consumer:type=consumer-fetch-manager-metrics`.";

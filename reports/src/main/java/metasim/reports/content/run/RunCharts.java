@@ -136,9 +136,14 @@ public final class RunCharts {
     if (!consumers.isEmpty()) {
       group
           .chart(ChartName.END_TO_END_DELAY, "End-to-end delay of consumers", "p99 (ms)")
-          .caption("From when a record was due to its delivery. " + rebalances())
+          .caption("From when a record was due until it was processed. " + rebalances())
           .marking(Kind.REBALANCED)
           .addFleets(SeriesKind.P99_LATENCY_MS, consumers);
+      group
+          .chart(ChartName.LAG, "Lag of consumer groups", "Records behind")
+          .caption("Records that a group could read, and had not yet processed.")
+          .marking(Kind.REBALANCED)
+          .addFleets(SeriesKind.LAG_RECORDS, consumers);
     }
     group
         .chart(ChartName.THROUGHPUT, "Throughput", "Records/s")

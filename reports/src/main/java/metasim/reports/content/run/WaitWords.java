@@ -61,6 +61,25 @@ record WaitWords(String title, Colour colour, String remark) {
       case FIND_COORDINATOR -> new WaitWords("Finding the group's coordinator", Colour.PINK, "");
       case REBALANCE -> new WaitWords("Rebalancing the group", Colour.PINK, "");
       case DEAD_MEMBER -> new WaitWords("Waiting for a member's session to end", Colour.ORANGE, "");
+      case BUSY_MEMBER ->
+          new WaitWords(
+              "Waiting for a busy member to rejoin",
+              Colour.ORANGE,
+              "it first finishes the records of its last poll");
+      case REBALANCE_DELAY ->
+          new WaitWords("Waiting for more members", Colour.PINK, "the group was empty");
+      case STOPPED ->
+          new WaitWords("Consumers stopped", Colour.INDIGO, "no member of the group was running");
+      case BACKLOG ->
+          new WaitWords(
+              "Working off a backlog",
+              Colour.GREEN,
+              "each record takes the fleet's `process-time`");
+      case SYNC_COMMIT ->
+          new WaitWords(
+              "Waiting on a synchronous commit",
+              Colour.SKY,
+              "with `commit: sync`, nothing is processed meanwhile");
       case LATE_PRODUCER ->
           new WaitWords(
               "Waiting for producers", Colour.GREY, "the record had not been written yet");

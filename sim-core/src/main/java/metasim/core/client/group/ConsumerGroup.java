@@ -6,36 +6,50 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import metasim.core.client.Surroundings;
 import metasim.core.event.ClientProbe;
+import metasim.core.event.GroupProbe;
 import metasim.core.initial.InitialState;
+import metasim.core.kernel.Sampler;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
 import metasim.core.protocol.PartitionOffset;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the simulator, and no member, knows of one consumer fleet: how it stood at time 0, and which
- * records it has delivered. A record that is read again after a rebalance counts only once.
+ * records it has processed. A record that is read again counts as a duplicate, and not as a record.
  */
 public final class ConsumerGroup {
+
   private final InitialState.Group initial;
   private final GroupLog log;
+  private final GroupProbe probe;
+  private final @Nullable Sampler processTime;
+  private final boolean commitsSync;
 
   private final Map<TopicPartition, ClientProbe> lastOwners = new HashMap<>();
-  private final Set<ClientProbe> running = new LinkedHashSet<>();
-
+  private final Set<Processor> running = new LinkedHashSet<>();
   private boolean open;
 
-  /** With {@code fromEarliest}, a group that starts late reads all that was written before. */
-  public ConsumerGroup(
-      Surroundings surroundings, FleetSpec fleet, GroupLog log, boolean fromEarliest) {
+  public ConsumerGroup(Surroundings surroundings, FleetSpec fleet, GroupLog log, GroupProbe probe) {
     this.initial = surroundings.initial().group(fleet.name());
     this.log = log;
+    this.probe = probe;
+    processTime =
+        fleet.processTime().quantileUs(0.5) == 0 ? null : new Sampler(fleet.processTime());
+    commitsSync = fleet.commit() == FleetSpec.Commit.SYNC;
+  }
 
-    if (fromEarliest) {
-      openLog();
+  /** Keeps records for the group from now on. Call it at time 0 if a late start reads them all. */
+  public void openLog() {
+    if (!open) {
+      open = true;
+      log.open(probe::lagChanged);
     }
   }
 
@@ -44,14 +58,55 @@ public final class ConsumerGroup {
     return Optional.ofNullable(initial.coordinator());
   }
 
-  /** The application is handed what it has not yet had of the partition, up to the offset. */
-  public void deliver(PartitionOffset reached, ClientProbe member) {
-    log.take(reached, member::delivered);
-  }
-
   /** The group starts at this offset, and never reads what is before it. */
   public void skipTo(PartitionOffset start) {
     log.take(start, unused -> {});
+  }
+
+  /**
+   * The leader has answered OffsetsForLeaderEpoch. If the log was truncated, the cursor goes back
+   * to where it diverged. Offsets carry no epochs here, so the group's log stands in for that
+   * lookup.
+   */
+  public void validate(Cursor cursor, long endOffset) {
+    long takenOffset = log.taken(cursor.partition);
+    cursor.truncateTo(cursor.processedOffset > takenOffset ? takenOffset : endOffset);
+  }
+
+  boolean commitsSync() {
+    return commitsSync;
+  }
+
+  /** Null if records take no time. */
+  @Nullable Sampler processTime() {
+    return processTime;
+  }
+
+  GroupProbe probe() {
+    return probe;
+  }
+
+  InitialState.Group initial() {
+    return initial;
+  }
+
+  /** How many of the records between two offsets have been processed before. */
+  long repeats(TopicPartition partition, long fromOffset, long toOffset) {
+    return Math.max(0, Math.min(toOffset, log.taken(partition)) - fromOffset);
+  }
+
+  /** Counts the duplicates among these records, and returns their {@link #repeats}. */
+  long markProcessed(TopicPartition partition, long fromOffset, long toOffset) {
+    long repeats = repeats(partition, fromOffset, toOffset);
+    if (repeats > 0) {
+      probe.repeated(log.repeat(partition, fromOffset, toOffset));
+    }
+    return repeats;
+  }
+
+  /** Passes on the records below the offset that the group has not had yet. */
+  void take(PartitionOffset until, Consumer<RecordBatch> reader) {
+    log.take(until, reader);
   }
 
   /**
@@ -60,34 +115,26 @@ public final class ConsumerGroup {
    */
   void reportPending() {
     if (!running.isEmpty()) {
-      ClientProbe any = running.iterator().next();
+      running.forEach(Processor::stop);
+      ClientProbe any = running.iterator().next().probe();
       log.takeAll(batch -> lastOwners.getOrDefault(batch.partition(), any).pending(batch));
       // Each member calls this, and the first has now reported for all.
       running.clear();
     }
   }
 
-  void started(ClientProbe member) {
+  void started(Processor member) {
     running.add(member);
+    probe.setRunning(true);
     openLog();
   }
 
-  void stopped(ClientProbe member) {
+  void stopped(Processor member) {
     running.remove(member);
+    probe.setRunning(!running.isEmpty());
   }
 
   void assigned(List<TopicPartition> partitions, ClientProbe member) {
     partitions.forEach(partition -> lastOwners.put(partition, member));
-  }
-
-  InitialState.Group initial() {
-    return initial;
-  }
-
-  private void openLog() {
-    if (!open) {
-      open = true;
-      log.open();
-    }
   }
 }

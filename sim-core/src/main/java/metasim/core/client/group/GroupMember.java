@@ -1,6 +1,8 @@
 package metasim.core.client.group;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import metasim.core.client.ClientContext;
 import metasim.core.event.ClientEvent;
@@ -40,13 +42,14 @@ public final class GroupMember {
 
   private boolean rejoinNeeded = true;
   private boolean joining;
+  private boolean searching;
+  private boolean closed;
 
   public GroupMember(ClientContext context, ConsumerGroup group, CoordinatorLink link) {
     this.context = context;
     this.group = group;
     this.link = link;
     this.groupName = context.fleet().name();
-    group.started(context.probe());
   }
 
   /** Has been a member since before time 0. Its {@link #partitions} are all at offset 0. */
@@ -58,6 +61,7 @@ public final class GroupMember {
     groupAssignment = context.index() == 0 ? group.initial().assignment() : Assignment.NONE;
     rejoinNeeded = false;
     take(group.initial().assignment().of(memberId));
+    group.probe().reading(context.index(), partitions);
   }
 
   /** Sets the topics, or what the pattern now matches. A change calls for a rebalance. */
@@ -105,24 +109,50 @@ public final class GroupMember {
     rejoinNeeded = true;
   }
 
-  /** JoinGroup and SyncGroup. The assignors are eager, so stop reading all partitions first. */
-  public void join(Consumer<ErrorCode> onDone) {
+  /** Gives up its id and generation, so that it commits nothing and then joins as a new member. */
+  public void forgetMembership(Reason reason) {
+    memberId = GroupRequest.NO_MEMBER;
+    generation = NO_GENERATION;
+    requestRejoin(reason);
+  }
+
+  /** The application has overrun {@code max.poll.interval.ms}. */
+  public void leaveOverdue() {
+    leave(() -> {});
+    forgetMembership(Reason.POLL_TIMEOUT);
+    stopReading();
+  }
+
+  /** The assignors are eager, so a member stops reading all partitions before it joins. */
+  public void stopReading() {
+    group.probe().stoppedReading(context.index(), partitions);
+  }
+
+  /** Reports whether the member's records wait until it has a coordinator again. */
+  public void setSearching(boolean now) {
+    if (now != searching && !closed) {
+      searching = now;
+      context
+          .probe()
+          .heldUp(
+              WaitScope.CLIENT,
+              context.nowUs(),
+              now ? WaitReason.FIND_COORDINATOR : WaitReason.UNKNOWN,
+              ClientProbe.NO_BROKER);
+    }
+  }
+
+  /** JoinGroup and SyncGroup. {@code onDone} is told which of the two ended it, and how. */
+  public void join(BiConsumer<Api, ErrorCode> onDone) {
     joining = true;
-    context
-        .probe()
-        .heldUp(WaitScope.CLIENT, context.nowUs(), WaitReason.REBALANCE, ClientProbe.NO_BROKER);
     rejoinNeeded = false;
     partitions = List.of();
-
     sendJoin(
-        error -> {
+        (api, error) -> {
           joining = false;
           rejoinNeeded |= error != ErrorCode.NONE;
-          if (error == ErrorCode.NONE) {
-            context.probe().released(WaitScope.CLIENT, ClientProbe.NO_BROKER);
-          }
           checkMetadata();
-          onDone.accept(error);
+          onDone.accept(api, error);
         });
   }
 
@@ -130,8 +160,22 @@ public final class GroupMember {
     send(new GroupRequest.Heartbeat(groupName, memberId, generation), done(onDone));
   }
 
-  public void commit(List<PartitionOffset> offsets, Consumer<ErrorCode> onDone) {
-    send(new GroupRequest.Commit(groupName, memberId, generation, offsets), done(onDone));
+  /** Commits what has been processed by now. */
+  public void commit(List<? extends Cursor> cursors, Consumer<ErrorCode> onDone) {
+    List<PartitionOffset> offsets = new ArrayList<>(cursors.size());
+    for (Cursor cursor : cursors) {
+      offsets.add(new PartitionOffset(cursor.partition, cursor.processedOffset));
+    }
+    send(
+        new GroupRequest.Commit(groupName, memberId, generation, offsets),
+        response -> {
+          for (int index = 0;
+              response.error() == ErrorCode.NONE && index < offsets.size();
+              index++) {
+            cursors.get(index).committedOffset = offsets.get(index).offset();
+          }
+          onDone.accept(response.error());
+        });
   }
 
   /** Partitions that the group has never committed are left out of the answer. */
@@ -143,6 +187,9 @@ public final class GroupMember {
         new GroupRequest.FetchCommitted(groupName, wanted),
         response -> {
           if (response instanceof GroupResponse.Committed committed) {
+            if (isMember() && !rejoinNeeded && !closed) {
+              group.probe().reading(context.index(), partitions);
+            }
             onOffsets.accept(committed.offsets());
           } else {
             onError.accept(response.error());
@@ -162,14 +209,16 @@ public final class GroupMember {
 
   /** The application has stopped reading. */
   public void close() {
-    group.stopped(context.probe());
+    stopReading();
+    setSearching(false);
+    closed = true;
   }
 
   private static Consumer<GroupResponse> done(Consumer<ErrorCode> onDone) {
     return response -> onDone.accept(response.error());
   }
 
-  private void sendJoin(Consumer<ErrorCode> onDone) {
+  private void sendJoin(BiConsumer<Api, ErrorCode> onDone) {
     send(
         GroupRequest.Join.of(context.fleet(), new Subscription(memberId, topics)),
         response -> {
@@ -178,9 +227,9 @@ public final class GroupMember {
             sendJoin(onDone);
           } else if (response instanceof GroupResponse.Joined joined) {
             generation = joined.generation();
-            assignAndSync(joined.members(), onDone);
+            assignAndSync(joined.members(), error -> onDone.accept(Api.SYNC_GROUP, error));
           } else {
-            onDone.accept(response.error());
+            onDone.accept(Api.JOIN_GROUP, response.error());
           }
         });
   }

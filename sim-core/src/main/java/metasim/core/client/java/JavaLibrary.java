@@ -79,6 +79,7 @@ public final class JavaLibrary {
       case OLD_LEADER -> List.of(METADATA_MAX_AGE_MS);
       case BATCHING -> List.of(LINGER_MS);
       case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);
+      case BUSY_MEMBER -> List.of(JavaSettings.MAX_POLL_RECORDS);
       case DEAD_MEMBER -> List.of(SESSION_TIMEOUT_MS);
       default -> List.of();
     };

@@ -147,6 +147,26 @@ public final class JavaSettings {
           .int32("fetch.min.bytes", 1, 0)
           .only(CONSUMERS)
           .means("The bytes that end that wait early.");
+  public static final Setting<Long> FETCH_MAX_BYTES =
+      DECLARE
+          .int32("fetch.max.bytes", 52_428_800, 0)
+          .only(CONSUMERS)
+          .means("The most bytes that one Fetch returns.");
+  public static final Setting<Long> MAX_PARTITION_FETCH_BYTES =
+      DECLARE
+          .int32("max.partition.fetch.bytes", 1_048_576, 0)
+          .only(CONSUMERS)
+          .means("The same limit for each partition.");
+  public static final Setting<Long> MAX_POLL_RECORDS =
+      DECLARE
+          .int32("max.poll.records", 500, 1)
+          .only(CONSUMERS)
+          .means("The most records that one poll() returns.");
+  public static final Setting<Long> DEFAULT_API_TIMEOUT_MS =
+      DECLARE
+          .int32("default.api.timeout.ms", 60_000, 0)
+          .only(CONSUMERS)
+          .means("How long a synchronous commit is tried.");
   public static final Setting<Long> SESSION_TIMEOUT_MS =
       DECLARE
           .int32("session.timeout.ms", 45_000, Integer.MIN_VALUE)
@@ -161,7 +181,8 @@ public final class JavaSettings {
       DECLARE
           .int32("max.poll.interval.ms", 300_000, 1)
           .only(CONSUMERS)
-          .means("How long a rebalance waits for a member to join again.");
+          .means(
+              "A member that does not poll for this long leaves its group. Also the longest that a rebalance waits.");
   public static final Setting<Boolean> ENABLE_AUTO_COMMIT =
       DECLARE
           .flag("enable.auto.commit", true)

@@ -91,6 +91,15 @@ public final class Metadata {
     schedule.requestUpdate(trigger);
   }
 
+  /** The same, but earlier answers without news no longer lengthen the backoff. */
+  public void requestUpdateAfresh(Trigger trigger) {
+    schedule.requestUpdateAfresh(trigger);
+  }
+
+  public boolean isBackoffOver() {
+    return schedule.drawAllowedUs() <= context.nowUs();
+  }
+
   /** Asks because a broker refused a request as wrongly routed. */
   public void requestUpdateAfterRefusal() {
     // A client that sees versions has asked already if the broker knew more than it does.

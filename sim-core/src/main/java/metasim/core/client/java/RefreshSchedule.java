@@ -42,6 +42,12 @@ final class RefreshSchedule {
     blame(reason);
   }
 
+  /** An ask after which the backoff grows from its start again. */
+  void requestUpdateAfresh(Trigger reason) {
+    answersWithoutNews = 0;
+    requestUpdate(reason);
+  }
+
   /** The one ask that skips the backoff. */
   void requestUpdateForNewTopics() {
     needPartial = true;

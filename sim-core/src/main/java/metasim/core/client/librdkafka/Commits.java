@@ -1,31 +1,40 @@
 package metasim.core.client.librdkafka;
 
 import java.util.List;
+import metasim.core.client.group.AwaitedCommit;
 import metasim.core.client.group.GroupMember;
+import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
-import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.PartitionOffset;
 
 /**
  * Commits the positions that have moved: on a timer with {@code enable.auto.commit}, and otherwise
- * as an application would that commits asynchronously once it has read something.
+ * as an application would that commits once it has processed something.
  */
 final class Commits {
+  /**
+   * A commit is retried twice, then put off until the coordinator is back, and retried twice more.
+   */
+  private static final int RETRIES_MAX = 5;
+
+  final AwaitedCommit awaited;
+
   private final ConsumerConfig config;
   private final GroupMember member;
   private final Fetcher fetcher;
-  private final Runnable afterCommit;
+  private final Runnable serveSoon;
   private final Timer timer;
   private int inFlight;
 
-  /** An answer can end the membership, which {@code afterCommit} is there to notice. */
-  Commits(Fetcher fetcher, GroupMember member, Runnable afterCommit) {
-    this.afterCommit = afterCommit;
+  /** An answer can end the membership, which {@code serveSoon} is there to notice. */
+  Commits(Fetcher fetcher, Coordinator coordinator, GroupMember member, Runnable serveSoon) {
+    this.serveSoon = serveSoon;
     this.fetcher = fetcher;
     this.member = member;
     config = fetcher.config;
-    timer = fetcher.handle.context.clock().timer(this::onTimer);
+    Clock clock = fetcher.handle.context.clock();
+    timer = clock.timer(this::onTimer);
+    awaited = new AwaitedCommit(member, clock, coordinator::isUp, serveSoon);
   }
 
   /** The first automatic commit follows after that share of an interval. */
@@ -39,33 +48,38 @@ final class Commits {
     timer.cancel();
   }
 
-  void onRecords() {
+  void onProcessed() {
     if (!config.autoCommits && inFlight == 0) {
       timer.setAfter(0);
     }
   }
 
-  /** Commits the positions as they are now, and then goes on, whatever the outcome. */
-  void commit(Runnable onDone) {
-    List<PartitionOffset> offsets = fetcher.uncommitted();
-    if (offsets.isEmpty() || !member.isMember()) {
-      onDone.run();
-      return;
-    }
-    inFlight++;
-    member.commit(
-        offsets,
-        error -> {
-          inFlight--;
-          if (error == ErrorCode.NONE) {
-            offsets.forEach(fetcher::committed);
-          }
-          onDone.run();
-        });
+  /**
+   * Waits for the coordinator for up to a session timeout, as rd_kafka_cgrp_defer_offset_commit
+   * does.
+   */
+  void commitAndWait(Runnable onDone) {
+    awaited.start(fetcher.uncommitted(), config.sessionTimeoutUs, this::drawBackoffUs, onDone);
+  }
+
+  private long drawBackoffUs(int failures) {
+    Handle handle = fetcher.handle;
+    return failures < RETRIES_MAX
+        ? handle.config.drawRetryBackoffUs(failures + 1, handle.context.jitter())
+        : Micros.NEVER;
   }
 
   private void onTimer() {
     timer.setAfter(config.commitIntervalUs);
-    commit(afterCommit);
+    List<Position> moved = fetcher.uncommitted();
+    if (!moved.isEmpty() && member.isMember()) {
+      inFlight++;
+      member.commit(
+          moved,
+          error -> {
+            inFlight--;
+            serveSoon.run();
+          });
+    }
   }
 }

@@ -12,6 +12,7 @@ import static metasim.core.client.librdkafka.LibrdkafkaSettings.MAX_POLL_INTERVA
 import static metasim.core.client.librdkafka.LibrdkafkaSettings.SESSION_TIMEOUT_MS;
 
 import java.util.List;
+import metasim.core.client.group.Processor;
 import metasim.core.kernel.Micros;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Config;
@@ -20,9 +21,20 @@ import metasim.core.settings.Config;
 final class ConsumerConfig {
   private static final List<String> EARLIEST = List.of("smallest", "earliest", "beginning");
 
+  /**
+   * The application polls one record at a time. To save events, a step takes many, but so few that
+   * a rebalance or a commit is held up by one record and little more.
+   */
+  private static final long STEP_US_MAX = 100 * Micros.MILLISECOND;
+
   final HandleConfig handle;
   final long fetchWaitUs;
   final int fetchBytesMin;
+  final int partitionBytesMax;
+  final int fetchBytesMax;
+  final int queuedRecordsMax;
+  final long queueBackoffUs;
+  final Processor.Limits polling;
   final long fetchBackoffUs;
   final long sessionTimeoutUs;
   final long heartbeatIntervalUs;
@@ -42,6 +54,16 @@ final class ConsumerConfig {
     heartbeatIntervalUs = config.micros(HEARTBEAT_INTERVAL_MS);
     coordinatorQueryIntervalUs = config.micros(COORDINATOR_QUERY_INTERVAL_MS);
     pollIntervalUsMax = config.micros(MAX_POLL_INTERVAL_MS);
+    partitionBytesMax = config.intValue(LibrdkafkaSettings.FETCH_MESSAGE_MAX_BYTES);
+    fetchBytesMax = config.intValue(LibrdkafkaSettings.FETCH_MAX_BYTES);
+    queuedRecordsMax = config.intValue(LibrdkafkaSettings.QUEUED_MIN_MESSAGES);
+    queueBackoffUs =
+        Math.max(Micros.MILLISECOND, config.micros(LibrdkafkaSettings.FETCH_QUEUE_BACKOFF_MS));
+    polling =
+        new Processor.Limits(
+            fleet.commit() == FleetSpec.Commit.SYNC ? 1 : Integer.MAX_VALUE,
+            STEP_US_MAX,
+            pollIntervalUsMax);
     autoCommits = config.get(ENABLE_AUTO_COMMIT);
     commitIntervalUs =
         autoCommits

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the group's coordinator and keeps a connection of its own to it. It asks every 500 ms while
  * it has no name, every second while the one named is not up, and now and then when all is well.
+ * Each time, the {@link MainThread} has to be awake.
  */
 final class Coordinator implements CoordinatorLink {
   private static final long UNKNOWN_INTERVAL_US = 500 * Micros.MILLISECOND;
@@ -31,6 +32,7 @@ final class Coordinator implements CoordinatorLink {
 
   private final Handle handle;
   private final ConsumerConfig config;
+  private final MainThread thread;
   private final Timer nextQuery;
   private @Nullable BrokerLink link;
   private long queriedUs = Micros.LONG_AGO;
@@ -39,8 +41,9 @@ final class Coordinator implements CoordinatorLink {
   /** A query made for want of a coordinator is out, and no other follows until it ends. */
   private boolean searching;
 
-  Coordinator(Handle handle, ConsumerConfig config) {
+  Coordinator(Handle handle, ConsumerConfig config, MainThread thread) {
     this.handle = handle;
+    this.thread = thread;
     this.config = config;
     nextQuery = handle.context.clock().timer(this::query);
   }
@@ -70,7 +73,7 @@ final class Coordinator implements CoordinatorLink {
         isUp()
             ? config.coordinatorQueryIntervalUs
             : link == null || wasUp ? UNKNOWN_INTERVAL_US : UNREACHABLE_INTERVAL_US;
-    nextQuery.setAt(searching ? Micros.NEVER : Math.max(handle.nowUs(), queriedUs + intervalUs));
+    nextQuery.setAt(searching ? Micros.NEVER : thread.noticedUs(queriedUs + intervalUs));
   }
 
   void scan() {
@@ -144,7 +147,11 @@ final class Coordinator implements CoordinatorLink {
             handle.config.socketTimeoutUs,
             GroupResponse.class,
             this::answered,
-            loss -> endSearch()));
+            loss -> {
+              // A query that went with its bootstrap connection is repeated at once.
+              queriedUs = any.isRetired() ? Micros.LONG_AGO : queriedUs;
+              endSearch();
+            }));
     serve();
   }
 

@@ -29,7 +29,7 @@ final class FetchLoop implements Runnable {
   private final BrokerLink link;
   private final List<Position> positions = new ArrayList<>();
   private final Timer wakeUp;
-  private long pausedUntilUs;
+  private long queueFullUntilUs;
   private boolean fetching;
   private boolean awaiting;
 
@@ -80,9 +80,15 @@ final class FetchLoop implements Runnable {
         askForOffset(position);
       }
     }
-    if (pausedUntilUs > handle.nowUs()) {
-      wakeUp.setNoLaterThan(pausedUntilUs);
-    } else if (!fetching && !due.isEmpty() && hasRoom()) {
+    if (fetching || due.isEmpty()) {
+      return;
+    }
+    if (queueFullUntilUs <= handle.nowUs() && fetcher.isQueueFull()) {
+      queueFullUntilUs = handle.nowUs() + fetcher.config.queueBackoffUs;
+    }
+    if (queueFullUntilUs > handle.nowUs()) {
+      wakeUp.setNoLaterThan(queueFullUntilUs);
+    } else if (hasRoom()) {
       fetch(due);
     }
   }
@@ -103,19 +109,24 @@ final class FetchLoop implements Runnable {
     setFetching(true);
     link.transmit(
         Call.of(
-            new FetchRequest(wanted, config.fetchWaitUs, config.fetchBytesMin),
+            new FetchRequest(
+                wanted,
+                config.fetchWaitUs,
+                config.fetchBytesMin,
+                config.partitionBytesMax,
+                config.fetchBytesMax),
             handle.config.socketTimeoutUs + config.fetchWaitUs,
             FetchResponse.class,
             response -> {
               setFetching(false);
-              response.reached().forEach(fetcher::deliver);
+              fetcher.enqueue(response.reached());
               response.refusals().forEach(this::refused);
               serve();
             },
             loss -> {
               setFetching(false);
               handle.probe().error(Api.FETCH, loss.error());
-              pausedUntilUs = handle.nowUs() + config.fetchBackoffUs;
+              // No backoff: rd_kafka_broker_consumer_serve fetches as soon as the link is back.
               serveSoon();
             }));
   }

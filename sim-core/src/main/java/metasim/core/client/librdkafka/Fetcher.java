@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.group.ConsumerGroup;
+import metasim.core.client.group.Processor;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.PartitionOffset;
@@ -19,11 +20,18 @@ final class Fetcher {
   final ConsumerConfig config;
   final PartitionErrorLog refusals;
   private final ConsumerGroup group;
+  private final Processor processor;
   private final Runnable onRecords;
   private final Map<TopicPartition, Position> positions = new LinkedHashMap<>();
   private final Map<BrokerLink, FetchLoop> loops = new LinkedHashMap<>();
 
-  Fetcher(Handle handle, ConsumerConfig config, ConsumerGroup group, Runnable onRecords) {
+  Fetcher(
+      Handle handle,
+      ConsumerConfig config,
+      ConsumerGroup group,
+      Processor processor,
+      Runnable onRecords) {
+    this.processor = processor;
     this.handle = handle;
     this.config = config;
     this.group = group;
@@ -33,6 +41,7 @@ final class Fetcher {
 
   void assign(List<TopicPartition> partitions) {
     positions.clear();
+    processor.clear();
     for (TopicPartition partition : partitions) {
       positions.put(partition, new Position(partition));
       handle.metadata.open(partition.topic());
@@ -89,7 +98,7 @@ final class Fetcher {
       Position position = positions.get(partition);
       if (position != null && position.state == Position.State.NEEDS_COMMITTED) {
         position.hasOffsetEpoch = offsets.containsKey(partition);
-        position.offset = offsets.getOrDefault(partition, 0L);
+        position.seek(offsets.getOrDefault(partition, 0L));
         position.state =
             position.hasOffsetEpoch ? Position.State.NEEDS_VALIDATION : Position.State.NEEDS_RESET;
         wake(position);
@@ -98,32 +107,34 @@ final class Fetcher {
   }
 
   /** The positions that have moved since their last commit. */
-  List<PartitionOffset> uncommitted() {
+  List<Position> uncommitted() {
+    return positions.values().stream().filter(Position::isUncommitted).toList();
+  }
+
+  /** Whether a partition cannot start until the coordinator has been asked about it. */
+  boolean needsCommitted() {
     return positions.values().stream()
-        .filter(position -> position.uncommitted)
-        .map(position -> new PartitionOffset(position.partition, position.offset))
-        .toList();
+        .anyMatch(position -> position.state == Position.State.NEEDS_COMMITTED);
   }
 
-  void committed(PartitionOffset offset) {
-    Position position = positions.get(offset.partition());
-    if (position != null && position.offset == offset.offset()) {
-      position.uncommitted = false;
-    }
+  /** All partitions share one queue to the application. */
+  boolean isQueueFull() {
+    return processor.isBusy()
+        && positions.values().stream().mapToLong(Position::bufferedRecords).sum()
+            >= config.queuedRecordsMax;
   }
 
-  void deliver(PartitionOffset reached) {
-    Position position = positions.get(reached.partition());
-    if (position != null
-        && position.state == Position.State.ACTIVE
-        && reached.offset() > position.offset) {
-      position.offset = reached.offset();
-      position.hasOffsetEpoch = true;
-      position.uncommitted = true;
-      refusals.served(position.partition);
-      group.deliver(reached, handle.probe());
-      onRecords.run();
+  void enqueue(List<PartitionOffset> reached) {
+    for (PartitionOffset end : reached) {
+      Position position = positions.get(end.partition());
+      if (position != null
+          && position.state == Position.State.ACTIVE
+          && processor.add(position, end.offset())) {
+        position.hasOffsetEpoch = true;
+        refusals.served(position.partition);
+      }
     }
+    onRecords.run();
   }
 
   /** The leader has said where its log ends. */
@@ -132,8 +143,10 @@ final class Fetcher {
       return;
     }
     if (position.state == Position.State.NEEDS_RESET && !config.resetsToEarliest) {
-      position.offset = end.offset();
+      position.seek(end.offset());
       group.skipTo(end);
+    } else {
+      group.validate(position, end.offset());
     }
     refusals.served(position.partition);
     position.state = Position.State.ACTIVE;

@@ -26,6 +26,9 @@ final class Handle {
     /** The periodic refresh has been answered. */
     default void onRegularRefresh() {}
 
+    /** Any refresh has been answered, with or without news. */
+    default void onMetadataAnswer() {}
+
     /** A connection has come up or has ended. */
     default void onLinkChanged() {}
   }
@@ -91,9 +94,13 @@ final class Handle {
   /** Makes sure of the first scan at that time or later, unless an earlier one is due. */
   void scanBy(long timeUs) {
     if (timeUs < scan.dueUs() && !closed) {
-      long earliestUs = Math.max(timeUs, nowUs() + 1);
-      scan.setNoLaterThan(earliestUs + Math.floorMod(scanPhaseUs - earliestUs, SCAN_INTERVAL_US));
+      scan.setNoLaterThan(scanFrom(Math.max(timeUs, nowUs() + 1)));
     }
+  }
+
+  /** The time of the first scan at that time or later. */
+  long scanFrom(long timeUs) {
+    return timeUs + Math.floorMod(scanPhaseUs - timeUs, SCAN_INTERVAL_US);
   }
 
   private void scan() {

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.function.Function;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
-import metasim.core.client.Surroundings;
 import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.group.GroupMember;
+import metasim.core.client.group.Processor;
 import metasim.core.event.Reason;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
@@ -16,16 +16,17 @@ import metasim.core.kernel.Timer;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.GroupLog;
 import metasim.core.scenario.FleetSpec;
 
 /**
- * librdkafka's consumer in a classic group, under an application that takes each record at once.
- * Its broker threads go on fetching while the coordinator is away. But unlike the Java consumer, it
- * gives its partitions up when its own session timeout passes.
+ * librdkafka's consumer in a classic group. Its broker threads go on fetching while the coordinator
+ * is away. But unlike the Java consumer, it gives its partitions up when its own session timeout
+ * passes, and then joins as a new member.
  */
-public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
+public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, Processor.Owner {
+  /** The least time between two joins. It doubles after a JoinGroup that was refused. */
   private static final long JOIN_RETRY_US = Micros.SECOND;
 
   private final ConsumerConfig config;
@@ -35,6 +36,8 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   private final GroupMember member;
   private final Fetcher fetcher;
   private final Commits commits;
+  private final Processor processor;
+  private final MainThread thread;
   private final Timer wakeUp;
 
   /** Those of its own topics, as of its first join or its last regular refresh. */
@@ -45,24 +48,27 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   private long offsetFetchAtUs;
   private long sessionEndUs = Micros.NEVER;
   private boolean heartbeatOut;
-  private boolean revoking;
+  private boolean joinRefused;
   private boolean closing;
 
   private LibrdkafkaConsumer(ClientContext context, ConsumerConfig config, ConsumerGroup group) {
     this.config = config;
     this.group = group;
     handle = new Handle(context, config.handle, this);
-    coordinator = new Coordinator(handle, config);
+    thread = new MainThread(handle);
+    coordinator = new Coordinator(handle, config, thread);
     member = new GroupMember(context, group, coordinator);
-    fetcher = new Fetcher(handle, config, group, this::onRecords);
-    commits = new Commits(fetcher, member, this::serveSoon);
+    processor = new Processor(context, group, config.polling, this);
+    fetcher = new Fetcher(handle, config, group, processor, this::onReturned);
+    commits = new Commits(fetcher, coordinator, member, this::serveSoon);
     wakeUp = context.clock().timer(this::serve);
   }
 
-  public static Function<ClientContext, Client> factory(
-      FleetSpec fleet, Surroundings surroundings, GroupLog log) {
+  public static Function<ClientContext, Client> factory(FleetSpec fleet, ConsumerGroup group) {
     ConsumerConfig config = new ConsumerConfig(fleet);
-    ConsumerGroup group = new ConsumerGroup(surroundings, fleet, log, config.resetsToEarliest);
+    if (config.resetsToEarliest) {
+      group.openLog();
+    }
     return context ->
         new ConsumerApplication(group, () -> new LibrdkafkaConsumer(context, config, group));
   }
@@ -81,6 +87,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
     sessionEndUs =
         Math.max(0, heartbeatAtUs - config.heartbeatIntervalUs + config.sessionTimeoutUs);
     commits.start(phases.nextDouble());
+    thread.restartPollCheck(phases.nextDouble());
     serveSoon();
   }
 
@@ -94,10 +101,13 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   @Override
   public void close() {
     closing = true;
+    processor.close();
     member.close();
     commits.stop();
-    commits.commit(() -> member.leave(() -> handle.context.clock().after(0, this::shutDown)));
+    commits.commitAndWait(
+        () -> member.leave(() -> handle.context.clock().after(0, this::shutDown)));
     fetcher.assign(List.of());
+    serveSoon();
   }
 
   @Override
@@ -125,6 +135,14 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   }
 
   @Override
+  public void onMetadataAnswer() {
+    if (joinRefused) {
+      joinAtUs = 0;
+      serveSoon();
+    }
+  }
+
+  @Override
   public void onLinkChanged() {
     serveSoon();
   }
@@ -134,8 +152,37 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
     coordinator.scan();
   }
 
-  private void onRecords() {
-    commits.onRecords();
+  @Override
+  public void onProcessed() {
+    if (!processor.isCommitting()) {
+      commits.onProcessed();
+      return;
+    }
+    commits.commitAndWait(
+        () -> {
+          processor.committed();
+          onReturned();
+        });
+    if (!coordinator.isUp()) {
+      serveSoon();
+    }
+  }
+
+  /** The application takes the next records, unless it first has to give its partitions up. */
+  @Override
+  public void onReturned() {
+    if (member.needsJoin()) {
+      serveSoon();
+      return;
+    }
+    processor.pollAll();
+    if (processor.isBusy() && !closing) {
+      wakeBy(processor.overdueUs());
+    }
+  }
+
+  private void wakeBy(long dueUs) {
+    wakeUp.setNoLaterThan(thread.noticedUs(dueUs));
   }
 
   private void serveSoon() {
@@ -143,17 +190,32 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   }
 
   private void serve() {
-    if (closing) {
+    if (closing && !commits.awaited.isPending()) {
       return;
     }
     coordinator.serve();
-    if (sessionEndUs <= handle.nowUs()) {
-      member.requestRejoin(Reason.SESSION_TIMEOUT);
+    if (!closing) {
+      serveMembership();
     }
+    wakeUp.setNoLaterThan(commits.awaited.pass());
+    member.setSearching(
+        !coordinator.isUp()
+            && (member.needsJoin() || commits.awaited.isPending() || fetcher.needsCommitted()));
+  }
+
+  private void serveMembership() {
     if (member.needsJoin()) {
+      sessionEndUs = Micros.NEVER;
+    }
+    if (sessionEndUs <= handle.nowUs()) {
+      member.forgetMembership(Reason.SESSION_TIMEOUT);
+    } else if (member.isMember() && processor.overdueUs() <= handle.nowUs()) {
+      member.leaveOverdue();
+    }
+    if (member.needsJoin() && !processor.isBusy()) {
       rejoin();
     } else if (member.isMember()) {
-      wakeUp.setNoLaterThan(sessionEndUs);
+      wakeBy(Math.min(sessionEndUs, processor.overdueUs()));
       if (coordinator.isUp()) {
         heartbeatIfDue();
         fetchCommittedIfDue();
@@ -164,26 +226,23 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
   private void rejoin() {
     sessionEndUs = Micros.NEVER;
     if (!fetcher.isIdle()) {
-      revoking = true;
-      commits.commit(
-          () -> {
-            revoking = false;
-            serveSoon();
-          });
+      member.stopReading();
+      commits.commitAndWait(this::serveSoon);
       fetcher.assign(List.of());
     }
-    if (revoking || !coordinator.isUp()) {
+    if (commits.awaited.isPending() || !coordinator.isUp()) {
       return;
     }
     if (handle.nowUs() >= joinAtUs) {
       joinAtUs = handle.nowUs() + JOIN_RETRY_US;
+      joinRefused = false;
       if (handle.metadata.coversSubscription()) {
         join();
       } else {
         handle.metadata.refreshSubscription(this::join);
       }
     }
-    wakeUp.setNoLaterThan(joinAtUs);
+    wakeUp.setNoLaterThan(joinRefused ? thread.noticedUs(joinAtUs) : joinAtUs);
   }
 
   /** It joins only once one of its topics exists. */
@@ -199,17 +258,22 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
       partitionCounts = countPartitions();
     }
     member.subscribe(handle.config.hasPattern ? existing : handle.context.topics());
-    member.join(
-        error -> {
-          if (error == ErrorCode.NONE && !closing) {
-            fetcher.assign(member.partitions());
-            sessionEndUs = handle.nowUs() + config.sessionTimeoutUs;
-          }
-          if (error == ErrorCode.NONE || error == ErrorCode.UNKNOWN_MEMBER_ID) {
-            joinAtUs = 0;
-          }
-          serveSoon();
-        });
+    member.join(this::onJoinEnded);
+  }
+
+  private void onJoinEnded(Api api, ErrorCode error) {
+    joinRefused = api == Api.JOIN_GROUP && error != ErrorCode.NETWORK_EXCEPTION;
+    if (joinRefused) {
+      joinAtUs += JOIN_RETRY_US;
+    } else if (error == ErrorCode.NONE || error == ErrorCode.UNKNOWN_MEMBER_ID) {
+      joinAtUs = 0;
+    }
+    if (error == ErrorCode.NONE && !closing) {
+      fetcher.assign(member.partitions());
+      sessionEndUs = handle.nowUs() + config.sessionTimeoutUs;
+      thread.restartPollCheck(1);
+    }
+    serveSoon();
   }
 
   private void heartbeatIfDue() {
@@ -217,7 +281,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner {
       return;
     }
     if (heartbeatAtUs > handle.nowUs()) {
-      wakeUp.setNoLaterThan(heartbeatAtUs);
+      wakeBy(heartbeatAtUs);
       return;
     }
     heartbeatAtUs = handle.nowUs() + config.heartbeatIntervalUs;

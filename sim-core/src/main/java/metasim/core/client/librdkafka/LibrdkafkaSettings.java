@@ -168,6 +168,27 @@ final class LibrdkafkaSettings {
           .range("fetch.min.bytes", 1, 1, 100_000_000)
           .only(CONSUMERS)
           .means("The bytes that end that wait early.");
+  static final Setting<Long> FETCH_MAX_BYTES =
+      DECLARE
+          .range("fetch.max.bytes", 52_428_800, 0, Integer.MAX_VALUE - 512)
+          .only(CONSUMERS)
+          .means("The most bytes that one Fetch returns.");
+  static final Setting<Long> FETCH_MESSAGE_MAX_BYTES =
+      DECLARE
+          .range("fetch.message.max.bytes", 1_048_576, 1, 1_000_000_000)
+          .alias("max.partition.fetch.bytes")
+          .only(CONSUMERS)
+          .means("The same limit for each partition.");
+  static final Setting<Long> QUEUED_MIN_MESSAGES =
+      DECLARE
+          .range("queued.min.messages", 100_000, 1, 10_000_000)
+          .only(CONSUMERS)
+          .means("Fetching pauses while this many records wait for the application.");
+  static final Setting<Long> FETCH_QUEUE_BACKOFF_MS =
+      DECLARE
+          .range("fetch.queue.backoff.ms", 1_000, 0, 300_000)
+          .only(CONSUMERS)
+          .means("The length of that pause.");
   static final Setting<Long> FETCH_ERROR_BACKOFF_MS =
       DECLARE
           .range("fetch.error.backoff.ms", 500, 0, 300_000)
@@ -192,7 +213,8 @@ final class LibrdkafkaSettings {
       DECLARE
           .range("max.poll.interval.ms", 300_000, 1, DAY_MS)
           .only(CONSUMERS)
-          .means("How long a rebalance waits for a member to join again.");
+          .means(
+              "A member that does not poll for this long leaves its group. Also the longest that a rebalance waits.");
   static final Setting<Boolean> ENABLE_AUTO_COMMIT =
       DECLARE
           .of("enable.auto.commit", true, FLAG)

@@ -1,12 +1,13 @@
 package metasim.core.client.librdkafka;
 
+import metasim.core.client.group.Cursor;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.FetchRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Where a consumer stands in one partition, and whom it takes for the leader. */
-final class Position {
+final class Position extends Cursor {
   /**
    * NEEDS_COMMITTED ends with the committed offset or, without one, in NEEDS_RESET. A higher leader
    * epoch leads from ACTIVE to NEEDS_VALIDATION, if there is an epoch to validate.
@@ -18,13 +19,8 @@ final class Position {
     ACTIVE
   }
 
-  final TopicPartition partition;
   State state = State.NEEDS_COMMITTED;
-  long offset;
   boolean hasOffsetEpoch;
-
-  /** Whether a record has been read since the last commit. */
-  boolean uncommitted;
 
   @Nullable BrokerLink leader;
   int leaderEpoch = PartitionState.NO_EPOCH;
@@ -34,10 +30,10 @@ final class Position {
   boolean asking;
 
   Position(TopicPartition partition) {
-    this.partition = partition;
+    super(partition);
   }
 
   FetchRequest.Position asRequest() {
-    return new FetchRequest.Position(partition, leaderEpoch, offset);
+    return new FetchRequest.Position(partition, leaderEpoch, fetchedOffset());
   }
 }

@@ -53,6 +53,7 @@ final class Refresher {
               } else {
                 restartRebootstrapTimer();
                 handle.metadata.apply(link, refresh, response);
+                handle.owner.onMetadataAnswer();
                 onAnswer.run();
               }
             },

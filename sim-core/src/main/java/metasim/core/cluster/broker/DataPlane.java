@@ -39,7 +39,7 @@ public final class DataPlane {
 
   /** The records that a fleet of consumers has yet to read. */
   public GroupLog groupLog(FleetSpec fleet) {
-    return replication.logs().readBy(fleet.name(), world.topics().named(fleet.topics()));
+    return replication.logs().readBy(world.topics().named(fleet.topics()));
   }
 
   /**

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.cluster.broker.replica.LeaderReplica;
+import metasim.core.cluster.broker.replica.PartitionLog;
 import metasim.core.cluster.broker.replica.PendingRead;
 import metasim.core.cluster.broker.replica.Replica;
 import metasim.core.cluster.broker.replica.ReplicaManager;
@@ -29,6 +30,9 @@ final class FetchApi {
   private final ReplicaManager replicas;
 
   private final Responder responder;
+
+  /** Fetches start at another partition each time, so that a full answer starves none. */
+  private int rotation;
 
   FetchApi(BrokerProcess process, ReplicaManager replicas, Responder responder) {
 
@@ -92,9 +96,16 @@ final class FetchApi {
       if (done) {
         return;
       }
-      Reading reading = new Reading(Math.max(0, handledAtUs - process.nowUs()));
-      request.positions().forEach(reading::add);
-      if (expired || reading.bytes >= request.minBytes() || !reading.errors.isEmpty()) {
+      Reading reading = new Reading(request, Math.max(0, handledAtUs - process.nowUs()));
+      List<FetchRequest.Position> positions = request.positions();
+      for (int i = 0; i < positions.size(); i++) {
+        reading.add(positions.get(Math.floorMod(rotation + i, positions.size())));
+      }
+      rotation += reading.isFull ? 1 : 0;
+      if (expired
+          || reading.isFull
+          || reading.bytes >= request.minBytes()
+          || !reading.errors.isEmpty()) {
         done = true;
         responder.respond(connection, reading.response(), reading.bytes, reading.delayUs);
       }
@@ -105,10 +116,13 @@ final class FetchApi {
   private final class Reading {
     final List<PartitionOffset> reached = new ArrayList<>();
     final List<PartitionError> errors = new ArrayList<>();
+    final FetchRequest request;
     long bytes;
     long delayUs;
+    boolean isFull;
 
-    Reading(long delayUs) {
+    Reading(FetchRequest request, long delayUs) {
+      this.request = request;
       this.delayUs = delayUs;
     }
 
@@ -132,8 +146,22 @@ final class FetchApi {
       if (offset >= highWatermark) {
         return;
       }
-      bytes += replica.log().bytesBetween(offset, highWatermark);
-      reached.add(new PartitionOffset(replica.partition(), highWatermark));
+      PartitionLog log = replica.log();
+      long room = Math.min(request.partitionBytesMax(), request.bytesMax() - bytes);
+      long endOffset = highWatermark;
+      long size = log.bytesBetween(offset, endOffset);
+      if (size > room) {
+        isFull = true;
+        endOffset =
+            Math.max(
+                log.offsetWithin(offset, endOffset, room), reached.isEmpty() ? offset + 1 : offset);
+        size = log.bytesBetween(offset, endOffset);
+      }
+      if (endOffset == offset) {
+        return;
+      }
+      bytes += size;
+      reached.add(new PartitionOffset(replica.partition(), endOffset));
       LeaderReplica leader = replica.leaderReplica();
       if (leader != null) {
         delayUs = Math.max(delayUs, leader.replicationDelayUs());

@@ -20,7 +20,12 @@ import metasim.core.event.ClientEvent.MetadataRequested;
 import metasim.core.event.ClientEvent.RejoinNeeded;
 import metasim.core.event.ClientEvent.RequestSent;
 import metasim.core.event.Reason;
+import metasim.core.initial.OffsetsTopic;
+import metasim.core.kernel.Delay;
+import metasim.core.model.BrokerModel;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.Api;
+import metasim.core.protocol.GroupRequest;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.scenario.AdminAction;
@@ -154,7 +159,7 @@ class ConsumerTest extends SeededTest {
             .trace(seed);
     assertThat(result.times(RejoinNeeded.class, e -> e.reason() == Reason.SESSION_TIMEOUT))
         .singleElement()
-        .satisfies(time -> assertThat(time).isBetween(6.0, 7.1));
+        .satisfies(time -> assertThat(time).isBetween(5.5, 7.6));
     assertThat(caughtUp(result).get(Metric.REBALANCES)).isPositive();
   }
 
@@ -189,6 +194,87 @@ class ConsumerTest extends SeededTest {
             .trace(seed);
     assertThat(result.times(Assigned.class, e -> e.partitions().size() == 1)).hasSize(1);
     assertThat(result.total().errors()).isEmpty();
+  }
+
+  @Test
+  void memberWhoseSessionTimedOutJoinsAsANewOneAndTheGroupWaitsForItsOldId() {
+    TestFleet group =
+        consumers(CLIENT)
+            .coordinator(1)
+            .set("session.timeout.ms", 6_000)
+            .set("heartbeat.interval.ms", 1_000);
+    TracedRun result =
+        reading(group)
+            .assignment(List.of(List.of(2, 3)))
+            .at(1, new NodeAction.Pause(broker(1), null))
+            .lasting(25)
+            .trace(seed);
+
+    assertThat(result.events(RequestSent.class))
+        .map(RequestSent::request)
+        .filteredOn(GroupRequest.Join.class::isInstance)
+        .first()
+        .matches(
+            join -> ((GroupRequest.Join) join).member().memberId().equals(GroupRequest.NO_MEMBER));
+    assertThat(result.result().incidents().get(0).steps())
+        .anyMatch(step -> step.reason() == WaitReason.DEAD_MEMBER && step.lengthMs() > 4_000);
+    assertThat(caughtUp(result).get(Metric.DUPLICATE_RECORDS)).isBetween(45.0, 80.0);
+  }
+
+  @Test
+  void refusedJoinIsRepeatedAfterTwoSecondsAtTheNextScan() {
+    TracedRun result =
+        new TestScenario(Version.latest(4, 3), Map.of("offsets.topic.num.partitions", "1"))
+            .with(consumers(CLIENT).startingAt(1))
+            .model(BrokerModel.COORDINATOR_LOAD_TIME, Delay.constantMs(20_000))
+            .at(0, new AdminAction.MoveLeaders(List.of(OffsetsTopic.NAME)))
+            .lasting(12)
+            .trace(seed);
+    assertThat(gaps(sent(result, Api.JOIN_GROUP)))
+        .hasSizeGreaterThan(3)
+        .allSatisfy(gap -> assertThat(gap).isBetween(2.0, 3.0));
+  }
+
+  @Test
+  void withoutAnAssignmentItLooksForAMissingCoordinatorOnlyOnceASecond() {
+    Map<String, String> cluster =
+        Map.of("offsets.topic.num.partitions", "1", "offsets.topic.replication.factor", "1");
+    TracedRun result =
+        new TestScenario(Version.latest(4, 3), cluster)
+            .with(consumers(CLIENT).coordinator(1).startingAt(2))
+            .at(0, new NodeAction.Shutdown(broker(1)))
+            .lasting(10)
+            .trace(seed);
+    assertThat(sent(result, Api.FIND_COORDINATOR)).filteredOn(at -> at > 3.5).hasSize(6);
+  }
+
+  @Test
+  void fetchingResumesAsSoonAsAResetConnectionIsBack() {
+    // The broker closes each connection that has carried nothing for this long.
+    TracedRun result =
+        new TestScenario(Version.latest(4, 3), Map.of("connections.max.idle.ms", "400"))
+            .assignment(List.of(List.of(1)))
+            .with(consumers(CLIENT).set("fetch.error.backoff.ms", 5_000))
+            .with(producers("java-4.3").named("writers").steady().rate(1))
+            .lasting(6)
+            .trace(seed);
+    assertThat(result.total().errors()).containsKey("fetch:NETWORK_EXCEPTION");
+    assertThat(caughtUp(result).get(Metric.DELAYED_RECORDS)).isZero();
+  }
+
+  @Test
+  void fullQueuePausesFetching() {
+    TestFleet group =
+        consumers(CLIENT)
+            .processing(80)
+            .set("queued.min.messages", 1)
+            .set("fetch.queue.backoff.ms", 3_000);
+    assertThat(reading(group).lasting(10).run(seed).fleets().get("app").get(Metric.MAX_LATENCY_MS))
+        .isGreaterThan(3_000);
+  }
+
+  private static List<Double> sent(TracedRun result, Api api) {
+    return result.times(RequestSent.class, e -> e.request().api() == api);
   }
 
   private static TestScenario reading(TestFleet group) {

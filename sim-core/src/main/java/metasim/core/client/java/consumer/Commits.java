@@ -1,18 +1,21 @@
 package metasim.core.client.java.consumer;
 
 import java.util.List;
+import metasim.core.client.group.AwaitedCommit;
 import metasim.core.client.group.GroupMember;
+import metasim.core.client.group.Processor;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.PartitionOffset;
 
 /**
- * Commits offsets without waiting for the answer: on a timer with {@code enable.auto.commit}, and
- * otherwise as an application would that calls {@code commitAsync} once it has read something.
+ * Commits offsets on a timer with {@code enable.auto.commit}, and otherwise as an application would
+ * that calls {@code commitAsync}, or {@code commitSync}, once it has processed a poll's records.
  */
 final class Commits {
   /** What a consumer's connection carries. More would only pile up, unseen by any broker. */
   private static final int IN_FLIGHT_MAX = 100;
+
+  final AwaitedCommit awaited;
 
   private final Session session;
   private final GroupMember member;
@@ -20,10 +23,12 @@ final class Commits {
   private long nextUs;
   private int inFlight;
 
-  Commits(Session session, GroupMember member, Positions positions) {
+  Commits(Session session, Coordinator coordinator, GroupMember member, Positions positions) {
     this.session = session;
     this.member = member;
     this.positions = positions;
+    // A pass follows every answer anyway.
+    awaited = new AwaitedCommit(member, session.context().clock(), coordinator::isKnown, () -> {});
     restart(1);
   }
 
@@ -36,40 +41,71 @@ final class Commits {
             : Micros.NEVER;
   }
 
-  void recordsDelivered() {
-    if (!session.config().autoCommits()) {
+  void onProcessed(Processor processor) {
+    if (processor.isCommitting()) {
+      awaited.start(
+          positions.withOffsets(),
+          session.config().apiTimeoutUs(),
+          session::drawBackoffUs,
+          processor::committed);
+    } else if (!session.config().autoCommits()) {
       nextUs = session.nowUs();
     }
   }
 
-  /** Returns when to look again. */
+  /**
+   * ConsumerCoordinator.onJoinPrepare, or else an application's {@code commitSync} on revocation.
+   */
+  void beforeJoin(List<Position> revoked, Runnable onDone) {
+    ConsumerConfig config = session.config();
+    if (config.autoCommits()) {
+      awaited.start(
+          revoked,
+          config.polling().pollIntervalUsMax(),
+          failures -> config.retryBackoffUs(),
+          onDone);
+    } else {
+      awaited.start(uncommitted(revoked), config.apiTimeoutUs(), session::drawBackoffUs, onDone);
+    }
+  }
+
+  void beforeClose(long timeoutUs, Runnable onDone) {
+    List<Position> owned = positions.withOffsets();
+    awaited.start(
+        session.config().autoCommits() ? owned : uncommitted(owned),
+        timeoutUs,
+        session::drawBackoffUs,
+        onDone);
+  }
+
+  /** Sends the commits that nobody waits for, and returns when to look again. */
   long pass() {
     if (!member.isMember() || inFlight >= (session.config().autoCommits() ? IN_FLIGHT_MAX : 1)) {
       return Micros.NEVER;
     }
     if (session.nowUs() >= nextUs) {
       restart(1);
-      commit(() -> {});
+      commit(positions.withOffsets());
     }
     return nextUs;
   }
 
-  /** Commits the positions as they are now, and then goes on, whatever the outcome. */
-  void commit(Runnable onDone) {
-    List<PartitionOffset> offsets = positions.offsets();
-    if (offsets.isEmpty() || !member.isMember()) {
-      onDone.run();
+  private static List<Position> uncommitted(List<Position> owned) {
+    return owned.stream().filter(Position::isUncommitted).toList();
+  }
+
+  private void commit(List<Position> owned) {
+    if (owned.isEmpty()) {
       return;
     }
     inFlight++;
     member.commit(
-        offsets,
+        owned,
         error -> {
           inFlight--;
           if (error.isCoordinatorGone() || error == ErrorCode.COORDINATOR_LOAD_IN_PROGRESS) {
             nextUs = session.nowUs() + session.config().retryBackoffUs();
           }
-          onDone.run();
         });
   }
 }

@@ -1,5 +1,6 @@
 package metasim.core.client.java.consumer;
 
+import metasim.core.client.group.Processor;
 import metasim.core.client.java.JavaSettings;
 import metasim.core.client.java.NetworkConfig;
 import metasim.core.kernel.Micros;
@@ -15,6 +16,10 @@ record ConsumerConfig(
     long pollTimeoutUs,
     long fetchWaitUs,
     int fetchBytesMin,
+    int partitionBytesMax,
+    int fetchBytesMax,
+    Processor.Limits polling,
+    long apiTimeoutUs,
     long heartbeatIntervalUs,
     long sessionTimeoutUs,
     long joinTimeoutUs,
@@ -35,6 +40,13 @@ record ConsumerConfig(
         Math.max(Micros.MILLISECOND, model.micros(ClientModel.POLL_TIMEOUT)),
         config.micros(JavaSettings.FETCH_MAX_WAIT_MS),
         config.intValue(JavaSettings.FETCH_MIN_BYTES),
+        config.intValue(JavaSettings.MAX_PARTITION_FETCH_BYTES),
+        config.intValue(JavaSettings.FETCH_MAX_BYTES),
+        new Processor.Limits(
+            config.intValue(JavaSettings.MAX_POLL_RECORDS),
+            Micros.NEVER,
+            config.micros(JavaSettings.MAX_POLL_INTERVAL_MS)),
+        config.micros(JavaSettings.DEFAULT_API_TIMEOUT_MS),
         Math.max(Micros.MILLISECOND, config.micros(JavaSettings.HEARTBEAT_INTERVAL_MS)),
         config.micros(JavaSettings.SESSION_TIMEOUT_MS),
         Math.max(

@@ -11,12 +11,10 @@ import metasim.core.event.ClientEvent;
 import metasim.core.event.DisconnectReason;
 import metasim.core.event.Reason;
 import metasim.core.event.Trigger;
-import metasim.core.event.WaitScope;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
-import metasim.core.model.WaitReason;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
@@ -63,9 +61,7 @@ final class Coordinator implements CoordinatorLink {
     if (lost != null) {
       node = null;
       session.context().emit(() -> new ClientEvent.CoordinatorDropped(lost.brokerId(), reason));
-      session
-          .probe()
-          .heldUp(WaitScope.CLIENT, session.nowUs(), WaitReason.FIND_COORDINATOR, lost.brokerId());
+
       lost.disconnect(DisconnectReason.CLOSED);
     }
   }
@@ -168,7 +164,7 @@ final class Coordinator implements CoordinatorLink {
     } else {
       session.context().emit(() -> new ClientEvent.CoordinatorFound(named.brokerId()));
       node = named;
-      session.probe().released(WaitScope.CLIENT, named.brokerId());
+
       foundAtUs = session.nowUs();
       endSearch();
       session.client().ready(named);

@@ -3,6 +3,7 @@ package metasim.core.client.java.consumer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import metasim.core.client.group.Processor;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.TopicPartition;
@@ -15,17 +16,19 @@ import metasim.core.protocol.PartitionOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one Fetch under way to each leader. There is no backoff: a refused fetch is repeated every
- * round trip until the metadata changes.
+ * Keeps one Fetch under way to each leader, for the partitions with no records buffered. There is
+ * no backoff: a refused fetch is repeated every round trip until the metadata changes.
  */
 final class Fetcher {
   private final Session session;
   private final Positions positions;
+  private final Processor processor;
   private final BitSet busyBrokers = new BitSet();
   private final List<FetchResponse> buffered = new ArrayList<>();
 
-  Fetcher(Session session, Positions positions) {
+  Fetcher(Session session, Positions positions, Processor processor) {
     this.session = session;
+    this.processor = processor;
     this.positions = positions;
   }
 
@@ -33,17 +36,13 @@ final class Fetcher {
     positions.fetchableByLeader().forEach(this::fetchFrom);
   }
 
-  /** Hands buffered records to the application, and returns whether there were any. */
-  boolean deliver() {
-    boolean any = false;
+  /** Looks at the answers that have come, as only {@code poll} does. */
+  void collect() {
     for (FetchResponse response : buffered) {
-      for (PartitionOffset reached : response.reached()) {
-        any |= deliver(reached);
-      }
+      response.reached().forEach(this::collect);
       response.refusals().forEach(this::handleRefusal);
     }
     buffered.clear();
-    return any;
   }
 
   // No timer marks the end of a reconnect backoff, so the next attempt waits for some other pass.
@@ -53,14 +52,26 @@ final class Fetcher {
       return;
     }
     List<FetchRequest.Position> wanted = new ArrayList<>(led.size());
-    led.forEach(position -> wanted.add(position.asRequest()));
+    for (Position position : led) {
+      if (position.bufferedRecords() == 0) {
+        wanted.add(position.asRequest());
+      }
+    }
+    if (wanted.isEmpty()) {
+      return;
+    }
+    ConsumerConfig config = session.config();
     busyBrokers.set(leader.index());
     session
         .requests()
         .send(
             node,
             new FetchRequest(
-                wanted, session.config().fetchWaitUs(), session.config().fetchBytesMin()),
+                wanted,
+                config.fetchWaitUs(),
+                config.fetchBytesMin(),
+                config.partitionBytesMax(),
+                config.fetchBytesMax()),
             FetchResponse.class,
             response -> {
               busyBrokers.clear(leader.index());
@@ -73,16 +84,12 @@ final class Fetcher {
             });
   }
 
-  private boolean deliver(PartitionOffset reached) {
+  private void collect(PartitionOffset reached) {
     Position position = fetching(reached.partition());
-    if (position == null || reached.offset() <= position.offset) {
-      return false;
+    if (position != null && processor.add(position, reached.offset())) {
+      position.hasOffsetEpoch = true;
+      session.refusals().served(position.partition);
     }
-    position.offset = reached.offset();
-    position.hasOffsetEpoch = true;
-    session.refusals().served(position.partition);
-    session.group().deliver(reached, session.probe());
-    return true;
   }
 
   private void noteRefusal(NodeChannel node, PartitionError refusal) {

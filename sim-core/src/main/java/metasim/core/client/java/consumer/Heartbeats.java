@@ -1,6 +1,7 @@
 package metasim.core.client.java.consumer;
 
 import metasim.core.client.group.GroupMember;
+import metasim.core.client.group.Processor;
 import metasim.core.event.Reason;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.ErrorCode;
@@ -10,12 +11,14 @@ final class Heartbeats {
   private final Session session;
   private final Coordinator coordinator;
   private final GroupMember member;
+  private final Processor processor;
   private long nextUs;
   private long answeredAtUs;
   private int failures;
 
-  Heartbeats(Session session, Coordinator coordinator, GroupMember member) {
+  Heartbeats(Session session, Coordinator coordinator, GroupMember member, Processor processor) {
     this.session = session;
+    this.processor = processor;
     this.coordinator = coordinator;
     this.member = member;
   }
@@ -37,6 +40,10 @@ final class Heartbeats {
     if (nowUs >= expiryUs) {
       coordinator.forget(Reason.SESSION_TIMEOUT);
       return nowUs;
+    }
+    if (nowUs >= processor.overdueUs()) {
+      member.leaveOverdue();
+      return Micros.NEVER;
     }
     if (nowUs >= nextUs) {
       nextUs = nowUs + session.config().heartbeatIntervalUs();

@@ -1,33 +1,31 @@
 package metasim.core.client.java.consumer;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.function.Function;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.PartitionErrorLog;
-import metasim.core.client.Surroundings;
 import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.group.GroupMember;
+import metasim.core.client.group.Processor;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
-import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
-import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.GroupLog;
+import metasim.core.model.Model;
 import metasim.core.scenario.FleetSpec;
 
 /**
- * KafkaConsumer, under an application that calls {@code poll} again as soon as it returns. A pass
- * is one turn of the loop in {@code poll}: the group, the positions, then the fetches.
+ * KafkaConsumer, under an application that calls {@code poll} again as soon as it has processed its
+ * records. A pass is one turn of the loop in {@code poll}: the group, the positions, then the
+ * fetches. While the application is busy, only the heartbeat thread acts.
  */
-public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
-  /** That of {@code close()} without an argument. */
+public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner, Processor.Owner {
+  /** That of {@code close()} without an argument. The request timeout cuts it short. */
   private static final long CLOSE_TIMEOUT_US = 30 * Micros.SECOND;
 
   private final Session session;
@@ -38,10 +36,10 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
   private final Fetcher fetcher;
   private final Heartbeats heartbeats;
   private final Commits commits;
+  private final Joiner joiner;
+  private final Processor processor;
   private final boolean hasPattern;
   private long pollEndUs;
-  private long joinAtUs;
-  private boolean preparingToJoin;
   private long closeAtUs = Micros.NEVER;
 
   private JavaConsumer(ClientContext context, ConsumerConfig config, ConsumerGroup group) {
@@ -69,15 +67,20 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
     member = new GroupMember(context, group, coordinator);
     positions = new Positions(session);
     offsets = new OffsetFetcher(session, member, positions);
-    fetcher = new Fetcher(session, positions);
-    heartbeats = new Heartbeats(session, coordinator, member);
-    commits = new Commits(session, member, positions);
+    processor = new Processor(context, group, config.polling(), this);
+    fetcher = new Fetcher(session, positions, processor);
+    heartbeats = new Heartbeats(session, coordinator, member, processor);
+    commits = new Commits(session, coordinator, member, positions);
+    joiner =
+        new Joiner(session, coordinator, member, positions, commits, () -> heartbeats.restart(1));
   }
 
   public static Function<ClientContext, Client> factory(
-      FleetSpec fleet, Surroundings surroundings, GroupLog log) {
-    ConsumerConfig config = ConsumerConfig.of(fleet, surroundings.model());
-    ConsumerGroup group = new ConsumerGroup(surroundings, fleet, log, config.resetsToEarliest());
+      FleetSpec fleet, Model model, ConsumerGroup group) {
+    ConsumerConfig config = ConsumerConfig.of(fleet, model);
+    if (config.resetsToEarliest()) {
+      group.openLog();
+    }
     return context ->
         new ConsumerApplication(group, () -> new JavaConsumer(context, config, group));
   }
@@ -86,6 +89,7 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
   public void startWarm(ClusterImage image) {
     ClientContext context = session.context();
     member.startWarm();
+    joiner.startWarm();
     member.groupTopics().forEach(session.metadata()::track);
     session.metadata().startWarm(image);
     positions.startWarm(member.partitions());
@@ -112,12 +116,11 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
 
   @Override
   public void close() {
+    processor.close();
     member.close();
-    closeAtUs = session.nowUs();
-    if (coordinator.isKnown()) {
-      closeAtUs += CLOSE_TIMEOUT_US;
-      commits.commit(() -> member.leave(() -> closeAtUs = session.nowUs()));
-    }
+    long timeoutUs = Math.min(CLOSE_TIMEOUT_US, session.config().network().requestTimeoutUs());
+    closeAtUs = session.nowUs() + timeoutUs;
+    commits.beforeClose(timeoutUs, this::leave);
     session.client().poll();
   }
 
@@ -141,6 +144,18 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
     }
     member.checkMetadata();
     coordinator.onMetadata();
+    joiner.onMetadata();
+  }
+
+  @Override
+  public void onProcessed() {
+    restartPoll();
+    commits.onProcessed(processor);
+  }
+
+  @Override
+  public void onReturned() {
+    session.client().poll();
   }
 
   @Override
@@ -152,7 +167,13 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
       return Micros.NEVER;
     }
     boolean askedBefore = session.metadata().isRefreshAsked();
-    long nextUs = isClosing() ? closeAtUs : Math.min(heartbeats.pass(), poll());
+    long nextUs = isClosing() ? closeAtUs : runThreads();
+    nextUs = Math.min(nextUs, commits.awaited.pass());
+    boolean searches = !coordinator.isKnown() && (!isClosing() || commits.awaited.isPending());
+    member.setSearching(searches && (!processor.isBusy() || processor.isCommitting()));
+    if (searches) {
+      nextUs = Math.min(nextUs, coordinator.search());
+    }
     if (!askedBefore && session.metadata().isRefreshAsked()) {
       // The refresh leaves first, and so finds the connection that brought the refusal idle.
       return session.nowUs();
@@ -168,62 +189,50 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner {
     return closeAtUs != Micros.NEVER;
   }
 
+  private long runThreads() {
+    long nextUs = heartbeats.pass();
+    commits.awaited.pass();
+    if (!processor.isBusy()) {
+      nextUs = Math.min(nextUs, poll());
+    }
+    return processor.overdueUs() > session.nowUs()
+        ? Math.min(nextUs, processor.overdueUs())
+        : nextUs;
+  }
+
   /** Without a coordinator, a call spends its whole timeout searching, and then fetches once. */
   private long poll() {
-    boolean hasCoordinator = coordinator.isKnown();
     boolean timedOut = session.nowUs() >= pollEndUs;
     long nextUs = Micros.NEVER;
-    if (hasCoordinator) {
-      nextUs = joinIfNeeded();
+    if (coordinator.isKnown()) {
+      nextUs = joiner.pass();
       offsets.pass();
-    }
-    if (hasCoordinator || timedOut) {
-      boolean delivered = fetcher.deliver();
+      fetcher.collect();
+      processor.pollAll();
+      nextUs = Math.min(nextUs, commits.pass());
       fetcher.sendFetches();
-      if (delivered) {
-        commits.recordsDelivered();
-      }
-      if (delivered || timedOut) {
-        pollEndUs = session.nowUs() + session.config().pollTimeoutUs();
-        coordinator.endSearch();
-      }
+    } else if (timedOut) {
+      fetcher.collect();
+      processor.poll();
+      fetcher.sendFetches();
     }
-    nextUs = Math.min(nextUs, hasCoordinator ? commits.pass() : coordinator.search());
-    return Math.min(nextUs, pollEndUs);
+    if (timedOut) {
+      restartPoll();
+    }
+    return processor.isBusy() ? Micros.NEVER : Math.min(nextUs, pollEndUs);
   }
 
-  private long joinIfNeeded() {
-    if (!member.needsJoin() || preparingToJoin) {
-      return Micros.NEVER;
-    }
-    if (session.nowUs() < joinAtUs) {
-      return joinAtUs;
-    }
-    preparingToJoin = true;
-    if (hasPattern) {
-      session.metadata().requestUpdate(Trigger.START);
-      coordinator.whenMetadataIsFresh(() -> commits.commit(this::join));
+  private void restartPoll() {
+    pollEndUs = session.nowUs() + session.config().pollTimeoutUs();
+    coordinator.endSearch();
+  }
+
+  /** LeaveGroup is sent once, and only if the coordinator is known. */
+  private void leave() {
+    if (coordinator.isKnown()) {
+      member.leave(() -> closeAtUs = session.nowUs());
     } else {
-      commits.commit(this::join);
+      closeAtUs = session.nowUs();
     }
-    return Micros.NEVER;
-  }
-
-  private void join() {
-    preparingToJoin = false;
-    if (isClosing()) {
-      return;
-    }
-    positions.assign(List.of());
-    member.join(
-        error -> {
-          if (error == ErrorCode.NONE) {
-            positions.assign(member.partitions());
-            heartbeats.restart(1);
-            commits.restart(1);
-          } else if (error.isCoordinatorGone() || error == ErrorCode.COORDINATOR_LOAD_IN_PROGRESS) {
-            joinAtUs = session.nowUs() + session.config().retryBackoffUs();
-          }
-        });
   }
 }

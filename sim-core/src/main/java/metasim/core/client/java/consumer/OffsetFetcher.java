@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import metasim.core.client.group.GroupMember;
 import metasim.core.client.java.NodeChannel;
+import metasim.core.client.java.TopicRoute;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
@@ -39,9 +40,17 @@ final class OffsetFetcher {
     fetchCommitted(due(Position.State.INITIALIZING));
     askLeaders(Api.OFFSET_FOR_LEADER_EPOCH, due(Position.State.AWAIT_VALIDATION));
     askLeaders(Api.LIST_OFFSETS, due(Position.State.AWAIT_RESET));
-    if (positions.unready().stream().anyMatch(position -> position.leader == null)) {
+    if (due(Position.State.AWAIT_RESET).stream().anyMatch(this::lacksLeader)) {
+      session.metadata().requestUpdateAfresh(Trigger.MISSING);
+    } else if (positions.unready().stream().anyMatch(position -> position.leader == null)) {
       session.metadata().requestUpdate(Trigger.MISSING);
     }
+  }
+
+  private boolean lacksLeader(Position position) {
+    TopicRoute route = session.metadata().route(position.partition.topic());
+    return route == null
+        || session.metadata().leader(route, position.partition.partition()) == null;
   }
 
   private List<Position> due(Position.State state) {
@@ -66,7 +75,7 @@ final class OffsetFetcher {
 
   private void initialize(Position position, @Nullable Long committed) {
     position.hasOffsetEpoch = committed != null;
-    position.offset = committed == null ? 0 : committed;
+    position.seek(committed == null ? 0 : committed);
     positions.enter(
         position, committed == null ? Position.State.AWAIT_RESET : Position.State.AWAIT_VALIDATION);
   }
@@ -130,8 +139,10 @@ final class OffsetFetcher {
 
   private void startFetching(Position position, long endOffset) {
     if (position.state == Position.State.AWAIT_RESET && !session.config().resetsToEarliest()) {
-      position.offset = endOffset;
+      position.seek(endOffset);
       session.group().skipTo(new PartitionOffset(position.partition, endOffset));
+    } else {
+      session.group().validate(position, endOffset);
     }
     session.refusals().served(position.partition);
     positions.enter(position, Position.State.FETCHING);

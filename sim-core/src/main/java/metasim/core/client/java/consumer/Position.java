@@ -1,5 +1,6 @@
 package metasim.core.client.java.consumer;
 
+import metasim.core.client.group.Cursor;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
@@ -7,7 +8,7 @@ import metasim.core.protocol.FetchRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Where a consumer stands in one of its partitions, as in SubscriptionState. */
-final class Position {
+final class Position extends Cursor {
   /**
    * INITIALIZING ends with the committed offset or, without one, in AWAIT_RESET. Any change of
    * leader or epoch leads from FETCHING to AWAIT_VALIDATION, if there is an epoch to validate.
@@ -19,9 +20,7 @@ final class Position {
     FETCHING
   }
 
-  final TopicPartition partition;
   State state = State.INITIALIZING;
-  long offset;
 
   /** Whether the offset comes from a record or a commit, and so has an epoch. */
   boolean hasOffsetEpoch;
@@ -35,7 +34,7 @@ final class Position {
   long retryAtUs;
 
   Position(TopicPartition partition) {
-    this.partition = partition;
+    super(partition);
   }
 
   boolean hasOffset() {
@@ -43,6 +42,6 @@ final class Position {
   }
 
   FetchRequest.Position asRequest() {
-    return new FetchRequest.Position(partition, leaderEpoch, offset);
+    return new FetchRequest.Position(partition, leaderEpoch, fetchedOffset());
   }
 }

@@ -8,7 +8,6 @@ import metasim.core.client.java.TopicRoute;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.protocol.PartitionOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The assigned partitions, sorted into those that can be fetched and those that cannot yet. */
@@ -57,16 +56,16 @@ final class Positions {
     return unready;
   }
 
-  List<PartitionOffset> offsets() {
-    return all.values().stream()
-        .filter(Position::hasOffset)
-        .map(position -> new PartitionOffset(position.partition, position.offset))
-        .toList();
+  List<Position> withOffsets() {
+    return all.values().stream().filter(Position::hasOffset).toList();
   }
 
   void enter(Position position, Position.State state) {
     position.state = state;
     position.retryAtUs = 0;
+    if (state != Position.State.FETCHING) {
+      position.dropBuffered();
+    }
     sorted = false;
   }
 

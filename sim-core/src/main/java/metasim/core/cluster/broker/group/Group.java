@@ -8,13 +8,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import metasim.core.cluster.broker.process.BrokerProcess;
+import metasim.core.event.AvailabilityEvent;
 import metasim.core.event.ClusterEvent;
+import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
+import metasim.core.model.WaitReason;
 import metasim.core.protocol.Assignment;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
 import metasim.core.settings.BrokerSettings;
+import metasim.core.settings.ClusterTrait;
 
 /**
  * One group on its coordinator.
@@ -28,6 +32,9 @@ import metasim.core.settings.BrokerSettings;
  * </ul>
  */
 final class Group {
+  /** A member that is idle joins well within this, once it has heard of a rebalance. */
+  private static final long PROMPT_US = 100 * Micros.MILLISECOND;
+
   private enum State {
     EMPTY,
     PREPARING,
@@ -83,8 +90,11 @@ final class Group {
     } else {
       prepareRebalance();
       Member member = known == null ? add(request) : known;
-      newMemberAdded |= known == null && members.size() > 1;
+      newMemberAdded |= known == null && members.size() > 1 && repeatsInitialDelay();
       absent -= known != null && !known.isWaiting() ? 1 : 0;
+      if (absent == 0) {
+        reportIfBusy(member);
+      }
       member.rejoin(request);
       member.hold(reply);
       joinDeadline.setNoLaterThan(
@@ -109,13 +119,26 @@ final class Group {
   }
 
   void heartbeat(GroupRequest.Heartbeat request, Reply reply) {
-    reply.send(check(request.memberId(), request.generation(), State.PREPARING));
+    ErrorCode error = check(request.memberId(), request.generation(), State.PREPARING);
+    if (error == ErrorCode.REBALANCE_IN_PROGRESS) {
+      requireNonNull(members.get(request.memberId())).warn();
+    }
+    if (error == ErrorCode.NONE || error == ErrorCode.REBALANCE_IN_PROGRESS) {
+      sendOnceReplicated(new GroupResponse.Status(error), reply);
+    } else {
+      reply.send(error);
+    }
+  }
+
+  void fetchCommitted(GroupRequest.FetchCommitted request, Reply reply) {
+    sendOnceReplicated(new GroupResponse.Committed(stored.committed(request.partitions())), reply);
   }
 
   void leave(GroupRequest.Leave request, Reply reply) {
     Member member = members.get(request.memberId());
     reply.send(member == null ? ErrorCode.UNKNOWN_MEMBER_ID : ErrorCode.NONE);
     if (member != null) {
+      reportIfBusy(member);
       remove(member);
     }
   }
@@ -140,6 +163,29 @@ final class Group {
     state = State.DEAD;
     joinDeadline.cancel();
     members.values().forEach(member -> member.dismiss(ErrorCode.NOT_COORDINATOR));
+  }
+
+  private void sendOnceReplicated(GroupResponse response, Reply reply) {
+    writer.awaitEarlierWrites(
+        stored.offsetsPartition,
+        (error, delayUs) ->
+            reply.send(
+                error == ErrorCode.NONE ? response : new GroupResponse.Status(error), delayUs));
+  }
+
+  /** Before 4.0, only a group that has never had a generation waits again for each newcomer. */
+  private boolean repeatsInitialDelay() {
+    return generation == 0 || process.has(ClusterTrait.NEW_GROUP_COORDINATOR);
+  }
+
+  private void reportIfBusy(Member member) {
+    if (process.nowUs() - member.warnedUs() > PROMPT_US) {
+      reportWait(WaitReason.BUSY_MEMBER, member.warnedUs());
+    }
+  }
+
+  private void reportWait(WaitReason reason, long sinceUs) {
+    process.events().emit(stored.name, new AvailabilityEvent.GroupWaited(reason, sinceUs));
   }
 
   /** Validates the member and its generation, and restarts the member's session timeout. */
@@ -175,9 +221,14 @@ final class Group {
   }
 
   private Member add(GroupRequest.Join join) {
-    Member member = new Member(join, process.lifetime(), this::remove);
+    Member member = new Member(join, process.lifetime(), this::expire);
     members.put(member.id(), member);
     return member;
+  }
+
+  private void expire(Member member) {
+    reportWait(WaitReason.DEAD_MEMBER, member.heardUs());
+    remove(member);
   }
 
   private void remove(Member member) {
@@ -228,8 +279,12 @@ final class Group {
       joinDeadline.setAfter(Math.min(initialDelayUs, leftUs));
       return;
     }
+    if (initialJoin) {
+      reportWait(WaitReason.REBALANCE_DELAY, preparingSinceUs);
+    }
     for (Member member : List.copyOf(members.values())) {
       if (!member.isWaiting()) {
+        reportIfBusy(member);
         members.remove(member.id());
         member.dismiss(ErrorCode.UNKNOWN_MEMBER_ID);
       }

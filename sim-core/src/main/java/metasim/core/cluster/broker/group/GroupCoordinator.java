@@ -72,8 +72,6 @@ public final class GroupCoordinator {
           loading.containsKey(stored.offsetsPartition)
               ? whileLoading(request)
               : ErrorCode.NOT_COORDINATOR);
-    } else if (request instanceof GroupRequest.FetchCommitted fetch) {
-      reply.send(new GroupResponse.Committed(stored.committed(fetch.partitions())), 0);
     } else {
       dispatch(group, request, reply);
     }
@@ -84,6 +82,8 @@ public final class GroupCoordinator {
       group.heartbeat(heartbeat, reply);
     } else if (request instanceof GroupRequest.Commit commit) {
       group.commit(commit, reply);
+    } else if (request instanceof GroupRequest.FetchCommitted fetch) {
+      group.fetchCommitted(fetch, reply);
     } else if (request instanceof GroupRequest.Join join) {
       group.join(join, reply);
     } else if (request instanceof GroupRequest.Sync sync) {

@@ -11,11 +11,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One member of a group, as its coordinator sees it. */
 final class Member {
+  private final Clock clock;
   private final Timer session;
   private GroupRequest.Join join;
   private @Nullable Reply held;
+  private long heardUs;
+  private long warnedUs = Micros.NEVER;
 
   Member(GroupRequest.Join join, Clock clock, Consumer<Member> onExpired) {
+    this.clock = clock;
     this.join = join;
     this.session = clock.timer(() -> onExpired.accept(this));
     touch();
@@ -36,11 +40,27 @@ final class Member {
 
   /** Restarts the session timeout. It does not run while the member waits for a response. */
   void touch() {
+    heardUs = clock.nowUs();
     session.setAfter(held == null ? join.sessionTimeoutUs() : Micros.NEVER);
+  }
+
+  /** When its session timeout last restarted. */
+  long heardUs() {
+    return heardUs;
+  }
+
+  /** When it was first told of the rebalance that it has yet to join, or {@link Micros#NEVER}. */
+  long warnedUs() {
+    return warnedUs;
+  }
+
+  void warn() {
+    warnedUs = Math.min(warnedUs, clock.nowUs());
   }
 
   void rejoin(GroupRequest.Join latest) {
     join = latest;
+    warnedUs = Micros.NEVER;
   }
 
   void hold(Reply reply) {

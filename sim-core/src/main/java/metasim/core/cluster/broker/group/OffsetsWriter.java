@@ -46,6 +46,25 @@ final class OffsetsWriter {
       outcome.accept(ErrorCode.NONE, delayUs);
       return;
     }
+    park(leader, partition, outcome);
+  }
+
+  /**
+   * From 4.0, a heartbeat or an offset fetch is answered only when all earlier writes to its
+   * partition are replicated, whichever group made them. See Kafka's CoordinatorRuntime.
+   */
+  void awaitEarlierWrites(TopicPartition partition, Outcome outcome) {
+    LeaderReplica leader = replicas.leaderReplica(partition);
+    if (leader == null
+        || leader.isReplicated()
+        || !process.has(ClusterTrait.NEW_GROUP_COORDINATOR)) {
+      outcome.accept(ErrorCode.NONE, 0);
+    } else {
+      park(leader, partition, outcome);
+    }
+  }
+
+  private void park(LeaderReplica leader, TopicPartition partition, Outcome outcome) {
     Parked parked = new Parked(outcome);
     leader.await(parked);
     process

@@ -68,6 +68,11 @@ public final class LeaderReplica {
     return rejectedWrite;
   }
 
+  /** Whether the ISR has all that was appended. */
+  public boolean isReplicated() {
+    return highWatermark >= branch.endOffset();
+  }
+
   public boolean takesWritesAtOnce() {
     return flowing && !underMinIsr;
   }

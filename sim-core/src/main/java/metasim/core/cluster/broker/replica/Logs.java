@@ -2,9 +2,11 @@ package metasim.core.cluster.broker.replica;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import metasim.core.event.ClusterProbe;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
@@ -19,7 +21,7 @@ import metasim.core.scenario.Weights;
 public final class Logs {
   private final PartitionTable<PartitionLog> logs = new PartitionTable<>();
   private final List<PartitionLog> all = new ArrayList<>();
-  private final Map<Topic, List<String>> readers = new HashMap<>();
+  private final Map<Topic, List<View>> views = new LinkedHashMap<>();
   private final Map<Topic, SkippedWrites> skipped = new HashMap<>();
 
   public void addSkipped(Topic topic, double bytes, Weights weights) {
@@ -30,48 +32,17 @@ public final class Logs {
   }
 
   /** One group's view of its topics' logs. */
-  public GroupLog readBy(String group, List<Topic> topics) {
-    return new GroupLog() {
-      @Override
-      public void open() {
-        for (Topic topic : topics) {
-          readers.computeIfAbsent(topic, unused -> new ArrayList<>()).add(group);
-          logs.valuesOf(topic).forEach(log -> log.addReader(group));
-        }
-      }
-
-      @Override
-      public void take(PartitionOffset until, Consumer<RecordBatch> reader) {
-        PartitionLog log = logs.get(until.partition());
-        if (log != null) {
-          log.take(group, Math.min(until.offset(), log.committedOffset()), reader);
-        }
-      }
-
-      @Override
-      public long taken(TopicPartition partition) {
-        PartitionLog log = logs.get(partition);
-        return log == null ? 0 : log.taken(group);
-      }
-
-      @Override
-      public void takeAll(Consumer<RecordBatch> reader) {
-        for (Topic topic : topics) {
-          logs.valuesOf(topic).forEach(log -> log.take(group, Long.MAX_VALUE, reader));
-        }
-      }
-    };
+  public GroupLog readBy(List<Topic> topics) {
+    return new View(topics);
   }
 
   /** Forgets the unread records of topics that have been deleted, as nobody waits for them. */
   public void dropDeleted(ClusterImage committed) {
-    for (Map.Entry<Topic, List<String>> read : readers.entrySet()) {
-      TopicImage current = committed.topic(read.getKey());
-      logs.valuesOf(read.getKey()).stream()
+    for (Topic topic : views.keySet()) {
+      TopicImage current = committed.topic(topic);
+      logs.valuesOf(topic).stream()
           .filter(log -> current == null || current.id() != log.topicId())
-          .forEach(
-              log ->
-                  read.getValue().forEach(group -> log.take(group, Long.MAX_VALUE, unread -> {})));
+          .forEach(PartitionLog::dropUnread);
     }
   }
 
@@ -103,8 +74,59 @@ public final class Logs {
             warm,
             () -> writes.bytesOf(partition.partition()));
     all.add(log);
-    readers.getOrDefault(topic.topic(), List.of()).forEach(log::addReader);
+    if (known != null) {
+      known.dropUnread();
+    }
+    views.getOrDefault(topic.topic(), List.of()).forEach(view -> view.add(log));
     logs.put(partition, log);
     return log;
+  }
+
+  private final class View implements GroupLog {
+    private final List<Topic> topics;
+    private final Map<TopicPartition, LogReader> readers = new LinkedHashMap<>();
+    private LongConsumer onLag = records -> {};
+
+    View(List<Topic> topics) {
+      this.topics = topics;
+    }
+
+    @Override
+    public void open(LongConsumer listener) {
+      onLag = listener;
+      for (Topic topic : topics) {
+        views.computeIfAbsent(topic, unused -> new ArrayList<>()).add(this);
+        logs.valuesOf(topic).forEach(this::add);
+      }
+    }
+
+    @Override
+    public void take(PartitionOffset until, Consumer<RecordBatch> consumer) {
+      LogReader reader = readers.get(until.partition());
+      if (reader != null) {
+        reader.take(Math.min(until.offset(), reader.log.committedOffset()), consumer);
+      }
+    }
+
+    @Override
+    public long taken(TopicPartition partition) {
+      LogReader reader = readers.get(partition);
+      return reader == null ? 0 : reader.takenOffset();
+    }
+
+    @Override
+    public long repeat(TopicPartition partition, long fromOffset, long toOffset) {
+      LogReader reader = readers.get(partition);
+      return reader == null ? 0 : reader.repeat(fromOffset, toOffset);
+    }
+
+    @Override
+    public void takeAll(Consumer<RecordBatch> consumer) {
+      readers.values().forEach(reader -> reader.take(Long.MAX_VALUE, consumer));
+    }
+
+    void add(PartitionLog log) {
+      readers.put(log.partition(), log.addReader(onLag));
+    }
   }
 }

@@ -2,12 +2,12 @@ package metasim.core.cluster.broker.replica;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import metasim.core.event.ClusterProbe;
 import metasim.core.metadata.Address;
@@ -44,13 +44,13 @@ public final class PartitionLog {
   /** The writes of records that had been written before. */
   private final List<Write> repeats = new ArrayList<>(0);
 
+  private final List<LogReader> readers = new ArrayList<>(0);
+
   private Branch current;
   private long committedOffset;
   private long bytes;
   private int writerEpoch;
   private @Nullable Disk writer;
-  private Map<String, Long> takenByGroup = Map.of();
-  private long unreadOffset = Long.MAX_VALUE;
 
   /** A warm log is as old as the run, so it knows the producers that are. */
   PartitionLog(
@@ -73,27 +73,29 @@ public final class PartitionLog {
     return current.bytesUntil(toOffset) - current.bytesUntil(fromOffset);
   }
 
-  void addReader(String group) {
-    if (takenByGroup.isEmpty()) {
-      takenByGroup = new HashMap<>();
+  /** The highest offset, up to {@code toOffset}, until which the records fit into so many bytes. */
+  public long offsetWithin(long fromOffset, long toOffset, long bytesMax) {
+    long fits = fromOffset;
+    for (long tooFar = toOffset + 1; tooFar - fits > 1; ) {
+      long middle = (fits + tooFar) >>> 1;
+      if (bytesBetween(fromOffset, middle) <= bytesMax) {
+        fits = middle;
+      } else {
+        tooFar = middle;
+      }
     }
-    takenByGroup.putIfAbsent(group, endOffset());
-    unreadOffset = Collections.min(takenByGroup.values());
+    return fits;
   }
 
-  /** The first offset that the group has never had. */
-  long taken(String group) {
-    return takenByGroup.getOrDefault(group, endOffset());
+  LogReader addReader(LongConsumer onLag) {
+    LogReader reader = new LogReader(this, onLag);
+    readers.add(reader);
+    return reader;
   }
 
-  void take(String group, long untilOffset, Consumer<RecordBatch> reader) {
-    long fromOffset = taken(group);
-    long toOffset = Math.min(untilOffset, endOffset());
-    if (fromOffset < toOffset) {
-      read(fromOffset, toOffset, reader);
-      takenByGroup.put(group, toOffset);
-      unreadOffset = Collections.min(takenByGroup.values());
-    }
+  /** Nobody waits for the records of a deleted topic. */
+  void dropUnread() {
+    readers.forEach(reader -> reader.take(Long.MAX_VALUE, unread -> {}));
   }
 
   /** Passes on the records between two offsets. Those that every group has had have rough times. */
@@ -126,6 +128,10 @@ public final class PartitionLog {
     return branch == current
         ? committedOffset
         : Math.min(committedOffset, branch.end().commonWith(current.end()).offset());
+  }
+
+  TopicPartition partition() {
+    return partition;
   }
 
   long topicId() {
@@ -172,12 +178,19 @@ public final class PartitionLog {
 
   /** Lets the branch drop the detail that nobody needs any more. */
   void tidy(Branch branch, long nowUs) {
+    long unreadOffset = Long.MAX_VALUE;
+    for (int i = 0; i < readers.size(); i++) {
+      unreadOffset = Math.min(unreadOffset, readers.get(i).takenOffset());
+    }
     branch.tidy(unreadOffset, nowUs);
   }
 
   void commit(Branch branch, long offset) {
     if (branch == current) {
       committedOffset = Math.max(committedOffset, offset);
+      for (int i = 0; i < readers.size(); i++) {
+        readers.get(i).updateLag();
+      }
     }
   }
 
@@ -249,10 +262,7 @@ public final class PartitionLog {
   private void truncateTo(Branch next, long nowUs) {
     long commonOffset = current.end().commonWith(next.end()).offset();
     committedOffset = Math.min(committedOffset, commonOffset);
-    if (!takenByGroup.isEmpty()) {
-      takenByGroup.replaceAll((group, taken) -> Math.min(taken, commonOffset));
-      unreadOffset = Math.min(unreadOffset, commonOffset);
-    }
+    readers.forEach(reader -> reader.truncateTo(commonOffset));
     current = next;
     next.restore();
     // A branch is younger than the one that it continues, so one pass meets each fork in turn.

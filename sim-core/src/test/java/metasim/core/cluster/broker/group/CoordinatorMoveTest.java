@@ -3,7 +3,9 @@ package metasim.core.cluster.broker.group;
 import static metasim.core.TestFleet.consumers;
 import static metasim.core.TestScenario.broker;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import metasim.core.TestScenario;
@@ -11,12 +13,14 @@ import metasim.core.TracedRun;
 import metasim.core.event.ClientEvent.CoordinatorFound;
 import metasim.core.event.ClientEvent.GroupRequestFailed;
 import metasim.core.event.ClientEvent.RequestSent;
+import metasim.core.event.ClusterEvent;
 import metasim.core.initial.OffsetsTopic;
 import metasim.core.kernel.Delay;
 import metasim.core.model.BrokerModel;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.scenario.AdminAction;
+import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.settings.Version;
 import org.junit.jupiter.api.Test;
@@ -61,5 +65,45 @@ class CoordinatorMoveTest {
         .isNotEmpty()
         .allMatch(at -> at < 3.3);
     assertThat(result.times(RequestSent.class, e -> e.request().api() == Api.JOIN_GROUP)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 9, false", "4, 0, true"})
+  void heartbeatsWaitForTheWritesOfOtherGroups(int major, int minor, boolean wait) {
+    TracedRun result =
+        new TestScenario(Version.latest(major, minor), Map.of("offsets.topic.num.partitions", "1"))
+            .with(
+                consumers("java-4.3")
+                    .coordinator(1)
+                    .set("enable.auto.commit", false)
+                    .set("heartbeat.interval.ms", 500))
+            .with(
+                consumers("java-4.3")
+                    .named("others")
+                    .coordinator(1)
+                    .set("auto.commit.interval.ms", 500))
+            .at(1, new NodeAction.Crash(broker(2)))
+            .lasting(8)
+            .trace(1);
+    assertThat(
+            result
+                .events(GroupRequestFailed.class)
+                .contains(
+                    new GroupRequestFailed(Api.HEARTBEAT, ErrorCode.COORDINATOR_NOT_AVAILABLE)))
+        .isEqualTo(wait);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 9, 3", "4, 0, 6"})
+  void initialDelayRepeatsForARestartedGroupOnlyFromKafka4(int major, int minor, double delayS) {
+    TracedRun result =
+        new TestScenario(Version.latest(major, minor), Map.of())
+            .with(consumers("java-4.3").count(3))
+            .at(0, new FleetAction.RestartFleet("app", Duration.ofSeconds(1), Duration.ZERO))
+            .lasting(9)
+            .trace(1);
+    assertThat(result.times(ClusterEvent.Rebalanced.class))
+        .singleElement()
+        .satisfies(at -> assertThat(at).isCloseTo(1.1 + delayS, within(0.15)));
   }
 }

@@ -49,10 +49,9 @@ class PartitionLogTest {
     log.markCopied(SECOND, branch.end(), log.bytes());
   }
 
-  private List<Long> dueTimesUs(String group, long untilOffset) {
+  private List<Long> dueTimesUs(LogReader group, long untilOffset) {
     List<Long> times = new ArrayList<>();
-    log.take(
-        group,
+    group.take(
         untilOffset,
         batch -> {
           for (int record = 0; record < batch.size(); record++) {
@@ -84,47 +83,47 @@ class PartitionLogTest {
 
   @Test
   void eachGroupTakesEachRecordOnceEvenFromWithinABatch() {
-    log.addReader("quick");
-    log.addReader("slow");
+    LogReader quick = log.addReader(records -> {});
+    LogReader slow = log.addReader(records -> {});
     BatchBuilder batch = new BatchBuilder(PARTITION, 1, 39);
     batch.add(2, 39);
     batch.add(7, 39);
     write(batch.build());
 
-    assertThat(dueTimesUs("quick", 1)).containsExactly(1L);
-    assertThat(dueTimesUs("quick", 3)).containsExactly(2L, 7L);
-    assertThat(dueTimesUs("quick", 3)).isEmpty();
+    assertThat(dueTimesUs(quick, 1)).containsExactly(1L);
+    assertThat(dueTimesUs(quick, 3)).containsExactly(2L, 7L);
+    assertThat(dueTimesUs(quick, 3)).isEmpty();
     write(10);
-    assertThat(dueTimesUs("slow", 3)).containsExactly(1L, 2L, 7L);
+    assertThat(dueTimesUs(slow, 3)).containsExactly(1L, 2L, 7L);
   }
 
   @Test
   void longBacklogTakesLittleMemoryAndKeepsItsTimes() {
-    log.addReader("away");
+    LogReader away = log.addReader(records -> {});
     write(300_000);
 
     assertThat(branch.entryCount()).isLessThan(12_000);
-    List<Long> times = dueTimesUs("away", log.endOffset());
+    List<Long> times = dueTimesUs(away, log.endOffset());
     assertThat(times).hasSize(300_000).isSorted().startsWith(0L);
     assertThat(times.get(123_456)).isCloseTo(123_456_000L, withinPercentage(0.001));
   }
 
   @Test
   void leaderThatLacksRecordsTruncatesThemUntilTheirOwnerLeadsAgain() {
-    log.addReader("group");
+    LogReader group = log.addReader(records -> {});
     write(2);
     secondStopsCopying();
     write(3);
     log.commit(branch, 5);
-    assertThat(dueTimesUs("group", 5)).hasSize(5);
+    assertThat(dueTimesUs(group, 5)).hasSize(5);
 
     branch = log.takeOver(1, SECOND, nowUs);
     write(1);
     assertThat(log.committedOffset()).isEqualTo(2);
-    assertThat(dueTimesUs("group", 5)).containsExactly(5000L);
+    assertThat(dueTimesUs(group, 5)).containsExactly(5000L);
 
     branch = log.takeOver(2, FIRST, nowUs);
-    assertThat(dueTimesUs("group", 5)).containsExactly(2000L, 3000L, 4000L);
+    assertThat(dueTimesUs(group, 5)).containsExactly(2000L, 3000L, 4000L);
   }
 
   @Test
@@ -157,5 +156,29 @@ class PartitionLogTest {
     assertThat(write(0, 10)).isEqualTo(ErrorCode.DUPLICATE_SEQUENCE_NUMBER);
     assertThat(write(0, 100)).isEqualTo(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER);
     assertThat(write(0, 11)).isEqualTo(ErrorCode.NONE);
+  }
+
+  @Test
+  void lagCountsCommittedRecordsThatAreNotTakenAndFallsWithATruncation() {
+    long[] lag = {0};
+    LogReader group = log.addReader(records -> lag[0] += records);
+    write(3);
+    secondStopsCopying();
+    write(3);
+    log.commit(branch, 5);
+    dueTimesUs(group, 1);
+    assertThat(lag[0]).isEqualTo(4);
+
+    branch = log.takeOver(1, SECOND, nowUs);
+    assertThat(lag[0]).isEqualTo(2);
+  }
+
+  @Test
+  void recordThatIsReadThreeTimesIsOneDuplicate() {
+    LogReader group = log.addReader(records -> {});
+    write(6);
+    dueTimesUs(group, 4);
+    assertThat(group.repeat(1, 3)).isEqualTo(2);
+    assertThat(group.repeat(1, 6)).isEqualTo(1);
   }
 }

@@ -1,0 +1,117 @@
+package metasim.core.client.java.consumer;
+
+import java.util.List;
+import metasim.core.client.group.GroupMember;
+import metasim.core.event.Trigger;
+import metasim.core.kernel.Micros;
+import metasim.core.protocol.ErrorCode;
+
+/** What {@code poll} does while the member has to join its group, as in ConsumerCoordinator. */
+final class Joiner {
+  /** The steps before JoinGroup, in their order. Only a pattern subscriber awaits metadata. */
+  private enum Step {
+    START,
+    AWAIT_METADATA,
+    REVOKE,
+    AWAIT_COMMIT,
+    JOIN
+  }
+
+  private final Session session;
+  private final Coordinator coordinator;
+  private final GroupMember member;
+  private final Positions positions;
+  private final Commits commits;
+  private final Runnable onJoined;
+  private final boolean hasPattern;
+  private Step step = Step.START;
+  private long joinAtUs;
+  private long turnAtUs;
+  private boolean hasJoined;
+
+  Joiner(
+      Session session,
+      Coordinator coordinator,
+      GroupMember member,
+      Positions positions,
+      Commits commits,
+      Runnable onJoined) {
+    this.session = session;
+    this.coordinator = coordinator;
+    this.member = member;
+    this.positions = positions;
+    this.commits = commits;
+    this.onJoined = onJoined;
+    hasPattern = session.context().fleet().pattern() != null;
+  }
+
+  void startWarm() {
+    hasJoined = true;
+  }
+
+  /** A turn of {@code poll} that has waited for this answer sleeps only now. */
+  void onMetadata() {
+    turnAtUs = Math.max(turnAtUs, session.nowUs() + session.config().retryBackoffUs());
+  }
+
+  /** Call it only while the coordinator is known. Returns when to look again. */
+  long pass() {
+    if (!member.needsJoin() && !member.isJoining()) {
+      return Micros.NEVER;
+    }
+    long nextUs = hasPattern ? refreshOnceATurn() : Micros.NEVER;
+    if (member.needsJoin() && session.nowUs() >= joinAtUs) {
+      advance();
+    }
+    return joinAtUs > session.nowUs() ? Math.min(nextUs, joinAtUs) : nextUs;
+  }
+
+  /**
+   * The join does not block {@code poll}, and each turn of its loop asks for all topics. A turn
+   * lasts the poll's timeout, but only the retry backoff for a consumer that never had positions.
+   */
+  private long refreshOnceATurn() {
+    if (session.nowUs() >= turnAtUs) {
+      ConsumerConfig config = session.config();
+      long turnUs =
+          hasJoined
+              ? config.pollTimeoutUs()
+              : Math.min(config.pollTimeoutUs(), config.retryBackoffUs());
+      turnAtUs = session.nowUs() + turnUs;
+      if (session.metadata().isBackoffOver()) {
+        session.metadata().requestUpdateAfresh(Trigger.START);
+      }
+    }
+    return turnAtUs;
+  }
+
+  private void advance() {
+    if (step == Step.START && hasPattern) {
+      step = Step.AWAIT_METADATA;
+      coordinator.whenMetadataIsFresh(() -> step = Step.REVOKE);
+    }
+    if (step == Step.START || step == Step.REVOKE) {
+      step = Step.AWAIT_COMMIT;
+      List<Position> revoked = positions.withOffsets();
+      revoked.forEach(Position::dropBuffered);
+      positions.assign(List.of());
+      member.stopReading();
+      commits.beforeJoin(revoked, () -> step = Step.JOIN);
+    }
+    if (step == Step.JOIN) {
+      step = Step.START;
+      member.join((api, error) -> handleOutcome(error));
+    }
+  }
+
+  private void handleOutcome(ErrorCode error) {
+    if (error == ErrorCode.NONE) {
+      hasJoined = true;
+      positions.assign(member.partitions());
+      commits.restart(1);
+      onJoined.run();
+    } else if (error.isCoordinatorGone() || error == ErrorCode.COORDINATOR_LOAD_IN_PROGRESS) {
+      joinAtUs = session.nowUs() + session.config().retryBackoffUs();
+    }
+  }
+}
