@@ -37,11 +37,11 @@ public final class ServiceTables {
           Metric.LONGEST_STALL_S,
           Metric.DUPLICATE_RECORDS);
 
-  /** Shown beside the harms, but above 0 in a calm run too. */
-  private static final List<Metric> CONTEXT = List.of();
+  /** Shown beside the harms, though they are above 0 in a calm run too. */
+  private static final List<Metric> IN_SUMMARY = List.of(Metric.MAX_LAG_RECORDS);
 
-  private static final List<Metric> CONTEXT_IN_REPORT =
-      List.of(Metric.P99_LATENCY_MS, Metric.PEAK_QPS);
+  private static final List<Metric> IN_REPORT =
+      List.of(Metric.MAX_LAG_RECORDS, Metric.P99_LATENCY_MS);
 
   private final VariantResult base;
   private final List<Setup.Fleet> fleets;
@@ -72,7 +72,7 @@ public final class ServiceTables {
     }
     List<Block> blocks = new ArrayList<>(List.of(Paragraph.of(overview())));
     if (!harmed.isEmpty()) {
-      blocks.add(table(worstHit(), shown(List.of()), Cell::of));
+      blocks.add(table(worstHit(), shown(IN_SUMMARY), Cell::of));
     }
     if (!others().isEmpty()) {
       blocks.add(
@@ -86,7 +86,7 @@ public final class ServiceTables {
     if (base.allServices().size() < 2) {
       return List.of();
     }
-    List<Metric> metrics = shown(CONTEXT_IN_REPORT);
+    List<Metric> metrics = shown(IN_REPORT);
     List<Block> blocks = new ArrayList<>(List.of(Paragraph.of(overview())));
     if (!harmed.isEmpty()) {
       blocks.add(table(worstHit(), metrics, this::withClients));
@@ -141,8 +141,7 @@ public final class ServiceTables {
 
   /** A column that would hold only zeros is left out. */
   private List<Metric> shown(List<Metric> more) {
-    return Stream.of(HARMS, CONTEXT, more)
-        .flatMap(List::stream)
+    return Stream.concat(HARMS.stream(), more.stream())
         .filter(
             metric ->
                 base.allServices().keySet().stream()
