@@ -135,11 +135,17 @@ public final class Simulation {
       Scenario scenario, long seed, RunOptions options, Consumer<SimEvent> subscriber) {
     Simulation simulation = new Simulation(scenario, seed, options, subscriber);
     List<Invariant> invariants = simulation.cluster.invariants();
+    LogSearch search =
+        new LogSearch(
+            scenario, simulation.scheduler, simulation.cluster.dataPlane().keepAllRecords());
+    simulation.meter.watchAcknowledgements(search::onAcknowledged);
     while (simulation.step()) {
       invariants.forEach(Invariant::check);
       simulation.fleets.values().forEach(fleet -> fleet.clients().forEach(Client::checkInvariants));
     }
-    return simulation.finish();
+    RunResult result = simulation.finish();
+    search.check(result);
+    return result;
   }
 
   /** Runs one event, or returns false if the end has come. */

@@ -1,6 +1,7 @@
 # KIP-951's benchmark: one kafka-producer-perf-test sends 40 million records of 1,000 bytes, and all
 # 100 leaders move once. From 3.7 a refusal names the new leader, so the retry need not wait for a
-# refresh. The number of brokers and replicas is assumed, and nothing is fitted.
+# refresh. The number of brokers and replicas is assumed, and nothing is fitted. The KIP's disturbance
+# lasted far longer than this one, so its figures cannot be compared with these.
 name: leader-hints
 description: How much do leader hints (KIP-951) shorten the tail when every leader moves?
 duration: 400s
@@ -20,19 +21,18 @@ fleets:
     record-size: 1000
     keyed: false
 
+model: {producer.latency-from-send: true}    # as kafka-producer-perf-test times records
+
 events:
   - {at: 200s, move-leaders: all}
 
 variants:
+  # 3.6.0 also lacks the retry at once on a new leader, and the growing backoff of KIP-580.
   no-hints: {fleets.producers.client: java-3.6.0}
   # Without the followers' backoff, which otherwise hides the clients' part.
   quick-followers: {replica.fetch.backoff.ms: 0, replica.fetch.wait.max.ms: 10}
   quick-followers-no-hints:
     {replica.fetch.backoff.ms: 0, replica.fetch.wait.max.ms: 10, fleets.producers.client: java-3.6.0}
-
-reference:
-  - {metric: p999_latency_ms, value: 215, source: KIP-951}
-  - {metric: p999_latency_ms, value: 1675, variant: no-hints, source: KIP-951}
 
 expect:
   - failed_records = 0

@@ -94,7 +94,7 @@ record RandomScenario(
     }
   }
 
-  private static String list(String key, List<?> items) {
+  static String list(String key, List<?> items) {
     return key + ":" + items.stream().map(item -> "\n  - " + item).collect(Collectors.joining());
   }
 }

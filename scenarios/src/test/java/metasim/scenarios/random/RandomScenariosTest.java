@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
 import java.util.List;
+import metasim.core.Libraries;
 import metasim.core.RunOptions;
 import metasim.core.Simulation;
 import metasim.core.kernel.LimitReachedException;
+import metasim.core.model.ClientModel;
 import metasim.core.model.Thresholds;
+import metasim.core.protocol.ProduceRequest;
 import metasim.core.result.Figures;
 import metasim.core.result.Incident;
 import metasim.core.result.Metric;
@@ -17,12 +20,14 @@ import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.Role;
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.function.Executable;
 
 /** What must hold of every run. A failure prints a file that repeats it with seed 1. */
@@ -43,6 +48,29 @@ class RandomScenariosTest {
   @Property(seed = "2")
   void anyValidScenarioEndsInASoundResultOrAtALimit(@ForAll("wild") RandomScenario random) {
     withoutHanging(() -> checkWild(random.read()));
+  }
+
+  @Property(seed = "3")
+  void lossAndDuplicatesAreWhatASearchOfTheLogsFinds(@ForAll("lossy") RandomLoss random) {
+    Scenario scenario = random.read();
+    Elections elections = new Elections(scenario);
+    RunResult result = assertTimeoutPreemptively(HANG, () -> runChecked(scenario, elections));
+    Figures plain = result.fleets().get("green");
+    expectOften("loss", plain.get(Metric.LOST_RECORDS) > 0);
+    expectOften("duplicates", plain.get(Metric.DUPLICATE_RECORDS) > 0);
+    expectOften("an unclean election", elections.wereUnclean());
+    expectOften("an in-sync replica throughout", elections.keptAnInSyncReplica());
+  }
+
+  private static void expectOften(String what, boolean happened) {
+    Statistics.label(what)
+        .collect(happened)
+        .coverage(runs -> runs.check(true).percentage(share -> share >= 3));
+  }
+
+  @Provide
+  Arbitrary<RandomLoss> lossy() {
+    return Arbitraries.randomValue(random -> new RandomLoss(random.nextLong() + BATCH));
   }
 
   @Provide
@@ -77,11 +105,11 @@ class RandomScenariosTest {
 
   /** Returns the exact run, and the default one in which calm producers sleep. */
   private static List<RunResult> runSoundly(Scenario scenario) {
-    RunResult exact = Simulation.runChecked(scenario, SEED, EXACT);
+    RunResult exact = runChecked(scenario, new Elections(scenario));
     assertThat(Simulation.run(scenario, SEED, EXACT).equals(exact))
         .as("a second run is identical")
         .isTrue();
-    scenario.fleets().forEach(fleet -> checkRecords(scenario, fleet, exact));
+
     List<RunResult> results = List.of(exact, Simulation.run(scenario, SEED, RunOptions.DEFAULT));
     for (RunResult result : results) {
       assertThat(result.total().values().values())
@@ -98,6 +126,7 @@ class RandomScenariosTest {
     if (fleet.profile().role() != Role.PRODUCER
         || fleet.arrivals() != FleetSpec.Arrivals.STEADY
         || fleet.start() != null
+        || scenario.model().get(ClientModel.LATENCY_FROM_SEND)
         || scenario.events().stream().anyMatch(event -> event.action() instanceof FleetAction)) {
       return;
     }
@@ -111,6 +140,40 @@ class RandomScenariosTest {
         .isGreaterThanOrEqualTo(
             fleet.count() * Math.floor(fleet.rate() * (seconds - recentSeconds))
                 - figures.get(Metric.DELAYED_RECORDS));
+  }
+
+  /** A checked run also holds the lost and duplicate records against a search of the logs. */
+  private static RunResult runChecked(Scenario scenario, Elections elections) {
+    RunResult result = Simulation.runChecked(scenario, SEED, EXACT, elections);
+    for (FleetSpec fleet : scenario.fleets()) {
+      checkRecords(scenario, fleet, result);
+      if (fleet.profile().role() == Role.PRODUCER && elections.keptAnInSyncReplica()) {
+        checkDurability(fleet, result.fleets().get(fleet.name()));
+      }
+    }
+    return result;
+  }
+
+  private static void checkDurability(FleetSpec fleet, Figures figures) {
+    if (fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL) {
+      assertThat(figures.get(Metric.LOST_RECORDS)).as("lost by %s", fleet.name()).isZero();
+    }
+    boolean idempotent =
+        fleet
+            .profile()
+            .catalogue()
+            .find("enable.idempotence", fleet.profile())
+            .filter(setting -> fleet.config().get(setting).equals(true))
+            .isPresent();
+    // A new epoch numbers batches anew, even if they are written already, and so repeats them in
+    // Kafka too. Java begins one after a failure, and librdkafka also after any gap in its numbers.
+    boolean newEpoch =
+        figures.get(Metric.FAILED_RECORDS) > 0
+            || (!fleet.profile().library().equals(Libraries.JAVA)
+                && figures.errors().containsKey("produce:OUT_OF_ORDER_SEQUENCE_NUMBER"));
+    if (idempotent && !newEpoch) {
+      assertThat(figures.get(Metric.DUPLICATE_RECORDS)).as("repeated by %s", fleet.name()).isZero();
+    }
   }
 
   private static void withoutHanging(Executable check) {

@@ -270,8 +270,7 @@ public abstract class Channel implements Connection.Listener {
       oldest = call.next;
       newest = oldest == null ? null : newest;
       inFlight--;
-      ChannelWaits.ended(
-          context().probe(), brokerId, call, WaitReason.SLOW_ANSWER, context().nowUs());
+      ChannelWaits.answered(context().probe(), brokerId, call, response, context().nowUs());
       onHeader(header);
       call.answer(response);
     } else {

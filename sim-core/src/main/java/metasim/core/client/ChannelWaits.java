@@ -6,8 +6,10 @@ import metasim.core.kernel.Micros;
 import metasim.core.model.WaitReason;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.GroupRequest;
+import metasim.core.protocol.InitProducerId;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.Request;
+import metasim.core.protocol.Response;
 
 /** Tells the probe what a {@link Channel} makes records wait for, so that no library has to. */
 final class ChannelWaits {
@@ -32,6 +34,19 @@ final class ChannelWaits {
     }
     if (request instanceof MetadataRequest) {
       probe.released(WaitScope.REFRESH, brokerId);
+    }
+  }
+
+  /** An idempotent producer sends nothing to any broker until it has an id. */
+  static void answered(ClientProbe probe, int brokerId, Call call, Response response, long nowUs) {
+    ended(probe, brokerId, call, WaitReason.SLOW_ANSWER, nowUs);
+    if (response instanceof InitProducerId.Answer answer) {
+      if (answer.id() == null || nowUs - call.sentUs > PROMPT_US) {
+        probe.heldUp(WaitScope.CLIENT, call.sentUs, WaitReason.PRODUCER_ID, brokerId);
+      }
+      if (answer.id() != null) {
+        probe.released(WaitScope.CLIENT, brokerId);
+      }
     }
   }
 }

@@ -9,6 +9,7 @@ import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
+import metasim.core.model.ClientModel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,7 @@ public final class ProducerApplication implements Client {
   private final Function<ClientContext, Producer> library;
   private final Workload workload;
   private final Timer nextRecord;
+  private final boolean timesFromSend;
   private final Runnable onUnblocked = this::unblock;
   private final List<Producer> closing = new ArrayList<>(0);
   private @Nullable Producer producer;
@@ -51,6 +53,7 @@ public final class ProducerApplication implements Client {
   public ProducerApplication(ClientContext context, Function<ClientContext, Producer> library) {
     this.context = context;
     this.library = library;
+    timesFromSend = context.surroundings().model().get(ClientModel.LATENCY_FROM_SEND);
     workload = new Workload(context.fleet(), context.topics(), context.random("workload"));
     nextRecord = context.clock().timer(this::sendDueRecords);
   }
@@ -205,7 +208,10 @@ public final class ProducerApplication implements Client {
       boolean last = churns() && ++recordsSent == context.fleet().recordsPerProducer();
       boolean taken =
           current.send(
-              workload.topic(), workload.key(), workload.dueUs(), last ? () -> {} : onUnblocked);
+              workload.topic(),
+              workload.key(),
+              timesFromSend ? nowUs : workload.dueUs(),
+              last ? () -> {} : onUnblocked);
       workload.advance();
       if (last) {
         closeProducer();

@@ -32,6 +32,7 @@ public final class FleetMeter {
   private final Timeline.Track records;
   private final Timeline.Track stalledClients;
   private final LatencySeries latencies;
+  private final BlindWrites blindWrites;
   private final List<ClientMeter> clients = new ArrayList<>();
   private final List<ErrorCount> errors = new ArrayList<>();
 
@@ -69,6 +70,7 @@ public final class FleetMeter {
     connections = ledger.timeline.rate(SeriesKind.CONNECTIONS_PER_S, name);
     records = ledger.timeline.rate(SeriesKind.RECORDS_PER_S, name);
     stalledClients = ledger.timeline.rate(SeriesKind.STALLED_CLIENTS, name);
+    blindWrites = new BlindWrites(this, ledger);
     latencies = new LatencySeries(ledger.timeline, name);
   }
 
@@ -118,16 +120,11 @@ public final class FleetMeter {
     tallies.count(metric, incident, timeUs, amount);
   }
 
-  /**
-   * Records that are sent with {@code acks=0} count as lost until a leader appends them. Those sent
-   * within the stall threshold of the end do not, as they may still be on their way.
-   */
   void acknowledged(RecordBatch batch, long nowUs) {
     batch.fate().acknowledge();
-    if (batch.fate().latestCopy() == null && ledger.endUs - nowUs > ledger.stallUs) {
-      int incident = ledger.incidents.latest();
-      count(Metric.LOST_RECORDS, incident, nowUs, batch.size());
-      batch.fate().whenLogged(() -> count(Metric.LOST_RECORDS, incident, nowUs, -batch.size()));
+    ledger.acknowledgements.accept(name, batch);
+    if (batch.fate().latestCopy() == null) {
+      blindWrites.add(batch, nowUs);
     }
   }
 
@@ -183,6 +180,7 @@ public final class FleetMeter {
     if (group != null) {
       group.advance();
     }
+    blindWrites.review(ledger.endUs);
     tallies.addUp(
         errors.stream().collect(Collectors.toMap(count -> count.label, count -> count.measured)));
     for (ClientMeter client : clients) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import metasim.core.event.Events;
 import metasim.core.event.Trigger;
 import metasim.core.incident.ClusterHistory;
@@ -11,6 +12,7 @@ import metasim.core.incident.Incidents;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.model.Thresholds;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.Scenario;
@@ -26,6 +28,7 @@ final class Ledger {
   final ClusterHistory cluster;
   final Tallies total;
   final Timeline.Track worstClientErrors;
+  BiConsumer<String, RecordBatch> acknowledgements = (fleet, batch) -> {};
 
   private final Timeline.Track requests;
   private final Timeline.Track staleAnswers;

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import metasim.core.event.AvailabilityEvent;
 import metasim.core.event.ClientId;
 import metasim.core.event.ClusterEvent;
@@ -23,6 +24,7 @@ import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
 import metasim.core.protocol.MetadataRequest;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.result.Figures;
 import metasim.core.result.Incident;
 import metasim.core.result.Metric;
@@ -74,6 +76,11 @@ public final class RunMeter implements ClusterProbe {
 
   public FleetMeter fleet(int index) {
     return fleets.get(index);
+  }
+
+  /** The listener hears of each batch that a producer takes for written, with its fleet's name. */
+  public void watchAcknowledgements(BiConsumer<String, RecordBatch> listener) {
+    ledger.acknowledgements = listener;
   }
 
   public long binUs() {

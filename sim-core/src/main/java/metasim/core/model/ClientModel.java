@@ -28,8 +28,14 @@ public final class ClientModel {
           Duration.ofMillis(500),
           "What a Java consumer's application passes to poll(), which it calls without a pause. As in the recordings.");
 
+  public static final Parameter<Boolean> LATENCY_FROM_SEND =
+      Parameter.flag(
+          "producer.latency-from-send",
+          "Times each record from the call to send, as kafka-producer-perf-test does, and not from when it was due. That hides how far a blocked application falls behind.");
+
   static final List<Parameter<?>> ALL =
-      List.of(POLL_TIMEOUT, LIBRDKAFKA_HINT_RACE, BACKGROUND_QPS, METADATA_VERSION);
+      List.of(
+          LATENCY_FROM_SEND, POLL_TIMEOUT, LIBRDKAFKA_HINT_RACE, BACKGROUND_QPS, METADATA_VERSION);
 
   private ClientModel() {}
 }

@@ -44,6 +44,12 @@ public enum WaitReason {
   RETRY_BACKOFF,
   /** The client waits for a metadata refresh to name a leader. */
   REFRESH,
+  /**
+   * An idempotent producer sends a broker nothing until an older batch, sent elsewhere, has ended.
+   */
+  OLDER_BATCH,
+  /** A new idempotent producer has no id yet. Brokers get them from the controller, in blocks. */
+  PRODUCER_ID,
   /** A batch waits for more records. */
   BATCHING,
   /** A consumer is looking for its group's coordinator. */

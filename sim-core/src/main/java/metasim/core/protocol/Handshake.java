@@ -12,8 +12,7 @@ public enum Handshake implements Request, Response {
   TLS(Api.CONNECTION),
   SASL_MECHANISM(Api.CONNECTION),
   SASL_AUTHENTICATE(Api.CONNECTION),
-  API_VERSIONS(Api.API_VERSIONS),
-  INIT_PRODUCER_ID(Api.INIT_PRODUCER_ID);
+  API_VERSIONS(Api.API_VERSIONS);
 
   private final Api api;
 

@@ -4,6 +4,7 @@ package metasim.core.protocol;
 public sealed interface Response
     permits Handshake,
         MetadataResponse,
+        InitProducerId.Answer,
         ProduceResponse,
         FetchResponse,
         OffsetsResponse,

@@ -16,7 +16,7 @@ public record ClusterProfile(Version version, Mode mode) implements Profile {
   public static final Version KRAFT_ONLY = Version.first(4, 0);
 
   public boolean has(ClusterTrait trait) {
-    return version.isAtLeast(trait.since);
+    return version.isAtLeast(trait.since) && !version.equals(trait.missingIn);
   }
 
   @Override

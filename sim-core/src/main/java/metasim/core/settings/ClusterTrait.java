@@ -1,5 +1,7 @@
 package metasim.core.settings;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A way in which later brokers and controllers behave differently, and the release that brought it.
  */
@@ -12,12 +14,16 @@ public enum ClusterTrait {
   MIN_ISR_CAPPED_AT_REPLICAS(Version.first(3, 7)),
   /** In KRaft, a smaller ISR under the same leader no longer raises the leader epoch. */
   ISR_SHRINK_KEEPS_LEADER_EPOCH(Version.first(3, 6)),
+  /** A broker without producer ids says so, where it used to hold the handler thread. */
+  PRODUCER_IDS_NEVER_BLOCK(Version.first(3, 6)),
   /** A quorum leader resigns when a majority has stopped fetching from it. */
   CHECK_QUORUM(Version.first(3, 7)),
   /** A reassignment to fewer replicas ends only when all of them are in sync. */
   REASSIGNMENT_WAITS_FOR_ALL_REPLICAS(Version.first(3, 8)),
   /** KRaft honours {@code unclean.leader.election.enable}, as ZooKeeper mode always did. */
   KRAFT_UNCLEAN_ELECTION(Version.first(3, 9)),
+  /** KAFKA-18991: a follower ignores the answer to a fetch in an epoch that it has since left. */
+  FOLLOWER_IGNORES_OLD_EPOCH(new Version(3, 9, 1), Version.first(4, 0)),
   /** KIP-996: a voter polls the others before it raises the epoch. */
   PRE_VOTE(Version.first(4, 0)),
   /** The controller polls for lapsed sessions, and a session outlives its broker's fencing. */
@@ -45,7 +51,15 @@ public enum ClusterTrait {
 
   final Version since;
 
+  /** A release with a higher number that came out before it. */
+  final @Nullable Version missingIn;
+
   ClusterTrait(Version since) {
+    this(since, null);
+  }
+
+  ClusterTrait(Version since, @Nullable Version missingIn) {
     this.since = since;
+    this.missingIn = missingIn;
   }
 }

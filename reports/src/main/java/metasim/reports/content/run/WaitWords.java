@@ -57,6 +57,12 @@ record WaitWords(String title, Colour colour, String remark) {
           new WaitWords("Client backoff after a lost connection", Colour.VERMILION, "to {}");
       case RETRY_BACKOFF -> new WaitWords("Client backoff after an error", Colour.VERMILION, "");
       case REFRESH -> new WaitWords("Client backoff before a refresh", Colour.VERMILION, "");
+      case OLDER_BATCH ->
+          new WaitWords(
+              "Holding writes back to keep their order",
+              Colour.VERMILION,
+              "nothing went to {} until an older batch had ended");
+      case PRODUCER_ID -> new WaitWords("Waiting for a producer id", Colour.PINK, "from {}");
       case BATCHING -> new WaitWords("Filling a batch", Colour.GREEN, "");
       case FIND_COORDINATOR -> new WaitWords("Finding the group's coordinator", Colour.PINK, "");
       case REBALANCE -> new WaitWords("Rebalancing the group", Colour.PINK, "");

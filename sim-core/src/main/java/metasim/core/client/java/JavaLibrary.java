@@ -66,7 +66,7 @@ public final class JavaLibrary {
 
   private static List<Setting<?>> governing(WaitReason reason, Role role) {
     return switch (reason) {
-      case UNANSWERED -> List.of(REQUEST_TIMEOUT_MS);
+      case UNANSWERED, OLDER_BATCH -> List.of(REQUEST_TIMEOUT_MS);
       case CONNECTING ->
           List.of(SOCKET_CONNECTION_SETUP_TIMEOUT_MS, SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS);
       case RECONNECT_BACKOFF -> List.of(RECONNECT_BACKOFF_MS, RECONNECT_BACKOFF_MAX_MS);

@@ -9,7 +9,7 @@ import metasim.core.client.Call;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.BatchBuilder;
-import metasim.core.protocol.Handshake;
+import metasim.core.protocol.InitProducerId;
 import metasim.core.protocol.ProducerId;
 import org.jspecify.annotations.Nullable;
 
@@ -96,13 +96,19 @@ final class Idempotence {
     }
     link.transmit(
         Call.of(
-            Handshake.INIT_PRODUCER_ID,
+            new InitProducerId(),
             handle.config.socketTimeoutUs,
-            Handshake.class,
-            answer -> {
-              id = ProducerId.fresh();
-              onReady.run();
-            },
+            InitProducerId.Answer.class,
+            this::onAnswer,
             loss -> acquireId()));
+  }
+
+  private void onAnswer(InitProducerId.Answer answer) {
+    id = answer.id();
+    if (id == null) {
+      acquireId();
+    } else {
+      onReady.run();
+    }
   }
 }

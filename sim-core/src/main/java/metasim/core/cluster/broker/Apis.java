@@ -9,6 +9,7 @@ import metasim.core.network.Connection;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.Handshake;
+import metasim.core.protocol.InitProducerId;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.OffsetsRequest;
 import metasim.core.protocol.ProduceRequest;
@@ -21,6 +22,7 @@ final class Apis implements RequestHandler {
   private final ProduceApi produce;
   private final FetchApi fetch;
   private final GroupCoordinator groups;
+  private final ProducerIdManager producerIds;
 
   Apis(
       BrokerProcess process,
@@ -30,6 +32,7 @@ final class Apis implements RequestHandler {
 
     this.responder = responder;
     this.groups = groups;
+    this.producerIds = new ProducerIdManager(process, responder);
     this.metadata = new MetadataApi(process, responder);
     this.produce = new ProduceApi(process, replicas, responder);
     this.fetch = new FetchApi(process, replicas, responder);
@@ -55,6 +58,8 @@ final class Apis implements RequestHandler {
       groups.handle(connection, groupRequest, delayUs, responder);
     } else if (request instanceof OffsetsRequest offsets) {
       fetch.handle(connection, offsets, delayUs);
+    } else if (request instanceof InitProducerId) {
+      producerIds.handle(connection, delayUs);
     } else {
       responder.respond(connection, (Handshake) request, delayUs);
     }

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import metasim.core.cluster.broker.group.GroupStore;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.cluster.broker.process.ControllerChannel;
@@ -14,6 +15,7 @@ import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
 
 /** The client-facing side of all brokers of one run. */
@@ -86,6 +88,11 @@ public final class DataPlane {
   public boolean takesWritesAtOnce(int brokerId, TopicPartition partition) {
     Broker broker = brokers.get(brokerId);
     return broker != null && broker.takesWritesAtOnce(partition);
+  }
+
+  /** For a checked run, before its first event. The result tells what each log then holds. */
+  public Supplier<List<List<RecordBatch>>> keepAllRecords() {
+    return replication.logs().keepAllRecords();
   }
 
   public List<Invariant> invariants() {

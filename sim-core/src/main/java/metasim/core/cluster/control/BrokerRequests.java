@@ -19,7 +19,7 @@ import metasim.core.metadata.Topic;
 import metasim.core.protocol.IsrProposal;
 import metasim.core.settings.BrokerSettings;
 
-/** Takes a broker's AlterPartition and CreateTopics requests to the active controller. */
+/** Takes a broker's requests to the active controller. */
 final class BrokerRequests<C extends Controller> implements ControllerChannel {
   private record Waiting(IsrProposal proposal, Consumer<Optional<PartitionState>> onAnswer) {}
 
@@ -28,6 +28,7 @@ final class BrokerRequests<C extends Controller> implements ControllerChannel {
   private final long timeoutUs;
   private final Batcher<Waiting, Optional<PartitionState>> proposals;
   private final Batcher<Topic, Topic> creations;
+  private final Batcher<Runnable, Runnable> allocations;
   private final Set<Topic> beingCreated = new HashSet<>();
 
   BrokerRequests(
@@ -47,6 +48,8 @@ final class BrokerRequests<C extends Controller> implements ControllerChannel {
               return topic;
             },
             (topic, unused) -> beingCreated.remove(topic));
+    this.allocations =
+        new Batcher<>((delta, onGranted) -> onGranted, (onGranted, unused) -> onGranted.run());
   }
 
   @Override
@@ -59,6 +62,11 @@ final class BrokerRequests<C extends Controller> implements ControllerChannel {
     if (beingCreated.add(topic)) {
       creations.add(topic);
     }
+  }
+
+  @Override
+  public void allocateProducerIds(Runnable onGranted) {
+    allocations.add(onGranted);
   }
 
   /** Keeps one request in flight. Items added meanwhile go into the next request. */

@@ -251,6 +251,11 @@ final class BrokerRig implements ControllerChannel {
     autoCreated.add(missing);
   }
 
+  @Override
+  public void allocateProducerIds(Runnable onGranted) {
+    scheduler.after(Micros.MILLISECOND, onGranted);
+  }
+
   private Endpoint endpoint() {
     String name = "app-" + ++peers;
     return new Endpoint(name, new ClientId(0, 0), clientHost, world.random(name, "network"));

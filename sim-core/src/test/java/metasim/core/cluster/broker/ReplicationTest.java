@@ -76,6 +76,35 @@ class ReplicationTest {
   }
 
   @Test
+  void followerThatIsCopyingItsBacklogHoldsWritesUpIfItWasLatelyInSync() {
+    assertThat(writeMsAsFollowerReturns(0, 100)).isBetween(1_800.0, 2_100.0);
+    assertThat(writeMsAsFollowerReturns(0, 29_000))
+        .as("until 30 s are over")
+        .isBetween(850.0, 1_000.0);
+    assertThat(writeMsAsFollowerReturns(0, 31_000)).as("after them").isLessThan(20);
+    assertThat(writeMsAsFollowerReturns(1, 3_000)).as("in a new epoch").isLessThan(20);
+  }
+
+  /** The backlog takes 2 s to copy. */
+  private double writeMsAsFollowerReturns(int leaderEpoch, double awayMs) {
+    rig = new BrokerRig();
+    rig.crash(3);
+    rig.decide(0, 1, leaderEpoch, 1, 2);
+    rig.apply(1, 2);
+    RecordBatch large = new RecordBatch(new TopicPartition(rig.topic, 0), 0, 200_000_000);
+    rig.runMs(awayMs - 10);
+    rig.connectedTo(1).send(new ProduceRequest(1, 0, List.of(large)));
+    rig.runMs(10);
+    rig.start(3).openPort();
+    rig.apply(3);
+    rig.runMs(100);
+    double sentMs = rig.nowMs();
+    BrokerRig.Peer peer = rig.connectedTo(1).send(rig.produce(ACKS_ALL, 0));
+    rig.runMs(3_000);
+    return peer.only().atMs() - sentMs;
+  }
+
+  @Test
   void followerRejoinsTheIsrOnceItHasCopiedWhatItMissed() {
     rig.crash(3);
     rig.decide(0, 1, 0, 1, 2);
@@ -124,14 +153,17 @@ class ReplicationTest {
     assertThat(peer.only().atMs()).isBetween(leastMs, mostMs);
   }
 
-  @Test
-  void newEpochUnderTheSameLeaderCostsAParkedFetchAndABackoff() {
+  @ParameterizedTest
+  @CsvSource({"3.9.0, 1000, 1600", "3.9.1, 0, 600", "4.0.0, 1000, 1600", "4.1, 0, 600"})
+  void newEpochUnderTheSameLeaderCostsABackoffUnlessTheOldAnswerIsIgnored(
+      String version, double leastMs, double mostMs) {
+    rig = new BrokerRig(Version.parse(version).orElseThrow(), Map.of());
     rig.decide(0, 1, 1, 1, 2);
     rig.apply(1, 2, 3);
     rig.runMs(50);
     BrokerRig.Peer peer = rig.connectedTo(1).send(rig.produce(ACKS_ALL, 0));
     rig.runMs(2_000);
-    assertThat(peer.only().atMs()).isBetween(1_000.0, 1_600.0);
+    assertThat(peer.only().atMs()).isBetween(leastMs, mostMs);
   }
 
   @Test

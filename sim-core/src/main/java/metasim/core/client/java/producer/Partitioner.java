@@ -1,12 +1,17 @@
 package metasim.core.client.java.producer;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 import metasim.core.client.ClientContext;
 import metasim.core.client.Producer;
 import metasim.core.client.java.Metadata;
 import metasim.core.metadata.BrokerInfo;
+import metasim.core.metadata.TopicImage;
 import metasim.core.protocol.RecordBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses a record's partition, as BuiltInPartitioner does (KIP-794). */
 final class Partitioner {
@@ -62,18 +67,41 @@ final class Partitioner {
     return queue != null && queue.last != null && queue.last.hasRoom(config);
   }
 
-  /** Among the partitions that have a leader, those with shorter queues are likelier. */
+  /** Chooses among the partitions that have a leader, if any has. */
   private int draw(TopicQueues topic, int partitionCount) {
-    int[] candidates =
+    BitSet used = topic.used == null ? usedBeforeTheRun(topic) : topic.used;
+    int[] led =
         IntStream.range(0, partitionCount)
-            .filter(partition -> isAvailable(topic, partition))
+            .filter(partition -> leader(topic, partition) != null)
             .toArray();
-    if (candidates.length == 0) {
-      return context.jitter().nextInt(partitionCount);
+    // Kafka adapts to the queues only once the producer has had one for every partition.
+    int[] available =
+        config.adaptivePartitioning() && used.cardinality() >= partitionCount
+            ? Arrays.stream(led).filter(partition -> isAvailable(topic, partition)).toArray()
+            : new int[0];
+    int partition;
+    if (available.length > 0) {
+      partition = drawByQueueLength(topic, available);
+    } else {
+      partition =
+          led.length == 0
+              ? context.jitter().nextInt(partitionCount)
+              : led[context.jitter().nextInt(led.length)];
     }
-    if (!config.adaptivePartitioning()) {
-      return candidates[context.jitter().nextInt(candidates.length)];
-    }
+    used.set(partition);
+    topic.used = used;
+    return partition;
+  }
+
+  private BitSet usedBeforeTheRun(TopicQueues topic) {
+    BitSet used = new BitSet();
+    TopicImage initial = context.surroundings().initial().image().topic(topic.route.topic());
+    used.set(0, warm && initial != null ? initial.partitionCount() : 0);
+    return used;
+  }
+
+  /** Partitions with shorter queues are likelier. */
+  private int drawByQueueLength(TopicQueues topic, int[] candidates) {
     int weightMax = 1 + Arrays.stream(candidates).map(topic::waitingBatches).max().orElseThrow();
     while (true) {
       int partition = candidates[context.jitter().nextInt(candidates.length)];
@@ -83,8 +111,13 @@ final class Partitioner {
     }
   }
 
+  /** A partition with nothing queued stays in, however long its leader has taken nothing. */
   private boolean isAvailable(TopicQueues topic, int partition) {
-    BrokerInfo leader = metadata.leader(topic.route, partition);
-    return leader != null && !(config.adaptivePartitioning() && sender.hasBeenUnavailable(leader));
+    return topic.waitingBatches(partition) == 0
+        || !sender.hasBeenUnavailable(requireNonNull(leader(topic, partition)));
+  }
+
+  private @Nullable BrokerInfo leader(TopicQueues topic, int partition) {
+    return metadata.leader(topic.route, partition);
   }
 }

@@ -7,7 +7,7 @@ import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.NetworkConfig;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.kernel.Micros;
-import metasim.core.protocol.Handshake;
+import metasim.core.protocol.InitProducerId;
 import metasim.core.protocol.ProducerId;
 import org.jspecify.annotations.Nullable;
 
@@ -60,15 +60,22 @@ final class ProducerIdRequester {
     client.send(
         node,
         Call.of(
-            Handshake.INIT_PRODUCER_ID,
+            new InitProducerId(),
             config.requestTimeoutUs(),
-            Handshake.class,
-            answer -> {
-              hasId = true;
-              onGranted.accept(ProducerId.fresh());
-            },
+            InitProducerId.Answer.class,
+            this::onAnswer,
             unused -> backOff()));
     return Micros.NEVER;
+  }
+
+  private void onAnswer(InitProducerId.Answer answer) {
+    ProducerId id = answer.id();
+    if (id == null) {
+      backOff();
+    } else {
+      hasId = true;
+      onGranted.accept(id);
+    }
   }
 
   private void backOff() {

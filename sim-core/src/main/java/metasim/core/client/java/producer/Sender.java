@@ -6,23 +6,28 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import metasim.core.client.ClientContext;
 import metasim.core.client.PartitionErrorLog;
 import metasim.core.client.java.Metadata;
 import metasim.core.client.java.NetworkClient;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.event.ClientEvent;
+import metasim.core.event.ClientProbe;
 import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
+import metasim.core.event.WaitScope;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.BrokerInfo;
+import metasim.core.model.WaitReason;
 
 /**
  * The producer's I/O thread: it finds the leaders that have something ready, and drains their
  * batches.
  */
 final class Sender {
+  /** When a broker last had a batch ready, and when it could last take one. */
+  private record Drains(long readyUs, long drainedUs) {}
+
   final ClientContext context;
   final ProducerConfig config;
   final Metadata metadata;
@@ -40,8 +45,10 @@ final class Sender {
    */
   private final List<NodeChannel> stoppedNodes = new ArrayList<>(0);
 
+  private List<NodeChannel> reportedStops = List.of();
+
   /** By broker id; kept only under {@code partitioner.availability.timeout.ms}. */
-  private final Map<Integer, Long> undrainedSinceUs = new HashMap<>();
+  private final Map<Integer, Drains> drains = new HashMap<>();
 
   /**
    * Whether a batch waits for more than its linger. If none does, most passes have nothing to find.
@@ -139,8 +146,8 @@ final class Sender {
   }
 
   boolean hasBeenUnavailable(BrokerInfo broker) {
-    Long sinceUs = undrainedSinceUs.get(broker.id());
-    return sinceUs != null && context.nowUs() - sinceUs > config.availabilityTimeoutUs();
+    Drains last = drains.get(broker.id());
+    return last != null && last.readyUs() - last.drainedUs() > config.availabilityTimeoutUs();
   }
 
   private void findReadyNodes(boolean hurried) {
@@ -157,6 +164,20 @@ final class Sender {
         examine(queue, hurried);
       }
     }
+    if (stoppedNodes.isEmpty() ? !reportedStops.isEmpty() : !stoppedNodes.equals(reportedStops)) {
+      reportStops();
+    }
+  }
+
+  private void reportStops() {
+    ClientProbe probe = context.probe();
+    for (NodeChannel node : reportedStops) {
+      probe.released(WaitScope.BROKER, node.brokerId());
+    }
+    for (NodeChannel node : stoppedNodes) {
+      probe.heldUp(WaitScope.BROKER, context.nowUs(), WaitReason.OLDER_BATCH, node.brokerId());
+    }
+    reportedStops = List.copyOf(stoppedNodes);
   }
 
   private void examine(PartitionQueue queue, boolean hurried) {
@@ -180,6 +201,7 @@ final class Sender {
     queue.destination = lingers || readyUs <= context.nowUs() ? node : null;
     if (queue.destination != null && sequences.holdsBack(head)) {
       stoppedNodes.add(node);
+      obstructed = true;
     }
     if (readyUs > context.nowUs()) {
       queue.readyUs = readyUs;
@@ -205,9 +227,10 @@ final class Sender {
   private boolean sendTo(NodeChannel node) {
     boolean ready = client.ready(node);
     if (config.availabilityTimeoutUs() > 0) {
-      undrainedSinceUs.compute(
+      long nowUs = context.nowUs();
+      drains.compute(
           node.brokerId(),
-          (id, sinceUs) -> ready ? null : Objects.requireNonNullElse(sinceUs, context.nowUs()));
+          (id, last) -> new Drains(nowUs, ready || last == null ? nowUs : last.drainedUs()));
     }
     if (!ready) {
       obstructed = true;
@@ -215,7 +238,6 @@ final class Sender {
       return false;
     }
     if (stoppedNodes.contains(node)) {
-      obstructed = true;
       return false;
     }
     List<ProducerBatch> batches = new ArrayList<>(2);

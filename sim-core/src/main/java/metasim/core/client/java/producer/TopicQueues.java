@@ -3,6 +3,7 @@ package metasim.core.client.java.producer;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import metasim.core.client.java.TopicRoute;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ final class TopicQueues {
 
   int stickyPartition = NOT_STUCK;
   long stickyBytes;
+
+  /** The partitions that unkeyed records have stuck to. Null until the first of them. */
+  @Nullable BitSet used;
 
   private @Nullable PartitionQueue[] queues = new PartitionQueue[0];
 

@@ -13,4 +13,7 @@ public interface ControllerChannel {
 
   /** Creates the topic with the cluster's defaults, unless it exists or is being created. */
   void autoCreate(Topic topic);
+
+  /** Asks for a block of producer ids. */
+  void allocateProducerIds(Runnable onGranted);
 }

@@ -95,8 +95,8 @@ final class Branch {
     return entries.size();
   }
 
-  boolean isOfSameLog(Branch other) {
-    return log == other.log;
+  PartitionLog log() {
+    return log;
   }
 
   Write append(RecordBatch batch, int fleet, long nowUs, long copiedAtUs) {

@@ -12,6 +12,7 @@ import metasim.core.network.BusyLink;
 import metasim.core.network.Host;
 import metasim.core.network.Network;
 import metasim.core.protocol.ErrorCode;
+import metasim.core.settings.ClusterTrait;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -241,6 +242,10 @@ final class Fetcher {
     lastFetchUs = nowUs;
     long firstBackoffEndUs = Micros.NEVER;
     for (Entry entry : entries.values()) {
+      if (entry.requestEpoch != entry.replica.state().leaderEpoch()
+          && process.has(ClusterTrait.FOLLOWER_IGNORES_OLD_EPOCH)) {
+        entry.requestEpoch = NOT_IN_FETCH;
+      }
       if (entry.requestEpoch != NOT_IN_FETCH) {
         check(entry);
       }
@@ -276,7 +281,7 @@ final class Fetcher {
       return source.leaderReplica();
     }
     // A fenced follower waits until it learns a newer epoch. If it has already learned one, it
-    // still waits out the usual backoff, as in Kafka.
+    // still waits out the usual backoff, in the releases that look at such an answer at all.
     boolean behind =
         error == ErrorCode.FENCED_LEADER_EPOCH
             && entry.requestEpoch == entry.replica.state().leaderEpoch();

@@ -1,5 +1,6 @@
 package metasim.core.cluster.broker.replica;
 
+import metasim.core.kernel.Micros;
 import org.jspecify.annotations.Nullable;
 
 /** What a leader knows of one follower. */
@@ -20,6 +21,9 @@ final class Follower {
   long endOffset = UNKNOWN_OFFSET;
 
   long caughtUpAtUs;
+
+  /** When it stopped streaming, unless a new epoch has found it outside the ISR since. */
+  long streamedUntilUs = Micros.LONG_AGO;
 
   /**
    * Rises whenever the follower starts or stops fetching, which cancels a catch-up that was under

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import metasim.core.cluster.broker.process.BrokerProcess;
+import metasim.core.kernel.Micros;
 import org.jspecify.annotations.Nullable;
 
 /** A leader's followers: who fetches, who has caught up, and so how far writes are replicated. */
@@ -12,9 +13,11 @@ final class Followers {
   private final LeaderReplica leader;
   private final BrokerProcess process;
   private final PartitionLog log;
+  private final long lagMaxUs;
   private final List<Follower> all = new ArrayList<>(2);
 
-  Followers(LeaderReplica leader, BrokerProcess process, PartitionLog log) {
+  Followers(LeaderReplica leader, BrokerProcess process, PartitionLog log, long lagMaxUs) {
+    this.lagMaxUs = lagMaxUs;
     this.leader = leader;
     this.process = process;
     this.log = log;
@@ -40,7 +43,23 @@ final class Followers {
       log.follow(fetcher.followerAddress(), leader.branch());
       follower.fetcher = fetcher;
       catchUp(follower, fetcher, ++follower.attachments);
+      long givenUpUs = follower.streamedUntilUs + lagMaxUs;
+      if (!follower.streaming && givenUpUs > process.nowUs()) {
+        process.lifetime().at(givenUpUs, leader::review);
+      }
     }
+  }
+
+  /**
+   * Whether the follower is copying its backlog, may join the ISR, and was in sync within {@code
+   * replica.lag.time.max.ms}. Kafka's high watermark waits for it, even though it is not in the
+   * ISR.
+   */
+  boolean isReturning(Follower follower) {
+    return follower.fetcher != null
+        && !follower.streaming
+        && process.nowUs() < follower.streamedUntilUs + lagMaxUs
+        && process.cache().brokers().find(follower.id) != null;
   }
 
   void detach(Fetcher fetcher) {
@@ -52,7 +71,7 @@ final class Followers {
   }
 
   /** The leader's epoch is over, so every fetch that is under way will fail. */
-  void fenceAll() {
+  void fenceAll(List<Integer> isr) {
     for (Follower follower : all) {
       Fetcher fetcher = follower.fetcher;
       if (fetcher != null) {
@@ -60,6 +79,7 @@ final class Followers {
         fetcher.awaitAnswer();
       }
       follower.caughtUpAtUs = process.nowUs();
+      follower.streamedUntilUs = isr.contains(follower.id) ? process.nowUs() : Micros.LONG_AGO;
     }
   }
 
@@ -74,6 +94,7 @@ final class Followers {
   private void stop(Follower follower, Fetcher fetcher) {
     if (follower.streaming) {
       follower.endOffset = leader.endOffset();
+      follower.streamedUntilUs = process.nowUs();
       follower.caughtUpAtUs = process.nowUs();
       log.markCopied(fetcher.followerAddress(), leader.streamedTo(fetcher), log.bytes());
     }

@@ -55,7 +55,7 @@ public final class LeaderReplica {
     this.process = manager.process();
     this.replica = replica;
     this.log = replica.log();
-    this.followers = new Followers(this, process, log);
+    this.followers = new Followers(this, process, log, manager.rules().lagMaxUs());
     this.minIsrSetting = minIsrSetting;
     this.epoch = replica.state().leaderEpoch();
     this.branch = log.takeOver(epoch, process.info().address(), process.nowUs());
@@ -168,7 +168,7 @@ public final class LeaderReplica {
     PartitionState state = replica.state();
     boolean newEpoch = state.leaderEpoch() != epoch;
     if (newEpoch) {
-      followers.fenceAll();
+      followers.fenceAll(state.isr());
       if (!log.isWrittenIn(epoch)) {
         // Another broker has led in between, and what waits here may not be in its log.
         failWaiters(ErrorCode.NOT_LEADER_OR_FOLLOWER);
@@ -189,7 +189,7 @@ public final class LeaderReplica {
 
   void resign() {
     resigned = true;
-    followers.fenceAll();
+    followers.fenceAll(List.of());
     setHealthy(true);
   }
 
@@ -216,7 +216,7 @@ public final class LeaderReplica {
     int awaited = LeaderChanged.NOBODY;
     for (Follower follower : followers.all()) {
       Fetcher fetcher = follower.fetcher;
-      if (!isAwaited(follower)) {
+      if (!isAwaited(follower) && !followers.isReturning(follower)) {
         joining |= fetcher != null;
       } else if (fetcher != null && follower.streaming) {
         roundTripUs = Math.max(roundTripUs, fetcher.roundTripUs());

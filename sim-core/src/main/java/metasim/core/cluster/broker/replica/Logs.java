@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import metasim.core.event.ClusterProbe;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.Topic;
@@ -23,6 +24,7 @@ public final class Logs {
   private final List<PartitionLog> all = new ArrayList<>();
   private final Map<Topic, List<View>> views = new LinkedHashMap<>();
   private final Map<Topic, SkippedWrites> skipped = new HashMap<>();
+  private boolean keepsAllRecords;
 
   public void addSkipped(Topic topic, double bytes, Weights weights) {
     SkippedWrites writes = skipped.get(topic);
@@ -46,6 +48,13 @@ public final class Logs {
     }
   }
 
+  /** From now on no batch is forgotten. The result tells what each log then holds. */
+  public Supplier<List<List<RecordBatch>>> keepAllRecords() {
+    keepsAllRecords = true;
+    all.forEach(PartitionLog::keepAllRecords);
+    return () -> all.stream().map(PartitionLog::allRecords).toList();
+  }
+
   /** The run is over. The log of a deleted topic counts as it was then, as deleting is no loss. */
   public void report(ClusterProbe probe) {
     all.forEach(log -> log.report(probe));
@@ -60,7 +69,7 @@ public final class Logs {
     if (known != null && known.topicId() > topic.id()) {
       // A lagging broker is applying a topic that has since been deleted and re-created. Give it a
       // log that nobody reads.
-      return new PartitionLog(partition, topic.id(), 0, false, () -> 0);
+      return register(new PartitionLog(partition, topic.id(), 0, false, () -> 0));
     }
     // A re-created topic's offsets continue where the earlier one's ended, so consumers need no
     // offset reset.
@@ -73,12 +82,19 @@ public final class Logs {
             known == null ? 0 : known.endOffset(),
             warm,
             () -> writes.bytesOf(partition.partition()));
-    all.add(log);
     if (known != null) {
       known.dropUnread();
     }
     views.getOrDefault(topic.topic(), List.of()).forEach(view -> view.add(log));
     logs.put(partition, log);
+    return register(log);
+  }
+
+  private PartitionLog register(PartitionLog log) {
+    all.add(log);
+    if (keepsAllRecords) {
+      log.keepAllRecords();
+    }
     return log;
   }
 

@@ -1,5 +1,7 @@
 package metasim.core.cluster.broker.replica;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -45,6 +47,9 @@ public final class PartitionLog {
   private final List<Write> repeats = new ArrayList<>(0);
 
   private final List<LogReader> readers = new ArrayList<>(0);
+
+  /** Every write there has been. Only a checked run keeps them. */
+  private @Nullable List<Write> history;
 
   private Branch current;
   private long committedOffset;
@@ -170,6 +175,9 @@ public final class PartitionLog {
 
   void append(Branch branch, RecordBatch batch, int fleet, long nowUs, long copiedAtUs) {
     Write write = branch.append(batch, fleet, nowUs, copiedAtUs);
+    if (history != null) {
+      history.add(write);
+    }
     if (write.isRepeated()) {
       repeats.add(write);
     }
@@ -229,6 +237,22 @@ public final class PartitionLog {
   void report(ClusterProbe probe) {
     branches.forEach(branch -> branch.reportTruncated(probe));
     repeats.forEach(write -> write.reportCopies(probe));
+  }
+
+  void keepAllRecords() {
+    history = new ArrayList<>();
+  }
+
+  /** Finds the log's batches from the forks alone, and so without any of the running counts. */
+  List<RecordBatch> allRecords() {
+    Map<Branch, Long> ends = new HashMap<>(Map.of(current, current.endOffset()));
+    for (Branch branch = current; branch.depth() > 0; branch = branch.fork().branch()) {
+      ends.put(branch.fork().branch(), branch.fork().offset());
+    }
+    return requireNonNull(history).stream()
+        .filter(write -> write.endOffset() <= ends.getOrDefault(write.branch, 0L))
+        .map(write -> write.batch)
+        .toList();
   }
 
   private Disk diskOf(Address host) {

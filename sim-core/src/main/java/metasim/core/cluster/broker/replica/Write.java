@@ -1,5 +1,7 @@
 package metasim.core.cluster.broker.replica;
 
+import java.util.HashMap;
+import java.util.Map;
 import metasim.core.event.ClusterProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
@@ -12,8 +14,8 @@ final class Write extends Entry implements Fate.Copy {
   /** When every follower that was streaming has it, unless the leader dies before. */
   long copiedAtUs;
 
-  private final Branch branch;
-  private final RecordBatch batch;
+  final Branch branch;
+  final RecordBatch batch;
   private final int fleet;
   private final @Nullable Write earlierCopy;
   private boolean merged;
@@ -86,20 +88,21 @@ final class Write extends Entry implements Fate.Copy {
       return;
     }
     long lastTruncatedUs = 0;
-    long firstUs = Micros.NEVER;
-    long secondUs = Micros.NEVER;
+    long repeatedUs = Micros.NEVER;
+    // A topic that is deleted and created again has a new log, in which the records are new.
+    Map<PartitionLog, Write> laterCopies = new HashMap<>();
     for (Write copy = this; copy != null; copy = copy.earlierCopy) {
       long truncatedUs = copy.branch.truncatedUs(copy.baseOffset);
-      if (truncatedUs != Micros.NEVER) {
+      if (truncatedUs == Micros.NEVER) {
+        Write later = laterCopies.put(copy.branch.log(), copy);
+        repeatedUs = later == null ? repeatedUs : later.firstLoggedUs;
+      } else {
         lastTruncatedUs = Math.max(lastTruncatedUs, truncatedUs);
-      } else if (copy.branch.isOfSameLog(branch)) {
-        secondUs = firstUs;
-        firstUs = copy.firstLoggedUs;
       }
     }
-    if (secondUs != Micros.NEVER) {
-      probe.recordsDuplicated(fleet, secondUs, batch.size());
-    } else if (firstUs == Micros.NEVER && batch.fate().isAcknowledged()) {
+    if (repeatedUs != Micros.NEVER) {
+      probe.recordsDuplicated(fleet, repeatedUs, batch.size());
+    } else if (laterCopies.isEmpty() && batch.fate().isAcknowledged()) {
       probe.recordsLost(fleet, lastTruncatedUs, batch.size());
     }
   }

@@ -44,6 +44,10 @@ final class HandlerPool {
     }
   }
 
+  Runnable holdThread() {
+    return threads.hold();
+  }
+
   int queueLength() {
     return threads.queueLength();
   }

@@ -17,4 +17,7 @@ public interface Responder {
   void skip(Connection connection, long delayUs);
 
   void close(Connection connection);
+
+  /** The request that is being handled keeps its handler thread, until the result is run. */
+  Runnable holdHandlerThread();
 }

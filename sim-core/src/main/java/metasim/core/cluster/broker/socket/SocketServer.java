@@ -155,6 +155,11 @@ public final class SocketServer implements Server, Responder {
     connection.reset();
   }
 
+  @Override
+  public Runnable holdHandlerThread() {
+    return handlers.holdThread();
+  }
+
   private Threads processorOf(Connection connection) {
     return processors.get(table.threadOf(connection));
   }

@@ -64,6 +64,17 @@ final class Threads {
     return endUs - nowUs;
   }
 
+  /** Takes a thread out of service, until the result is run. */
+  Runnable hold() {
+    int held = next;
+    book(0, Micros.NEVER);
+    return () -> {
+      freeAtUs[held] = lifetime.nowUs();
+      next = held;
+      wakeWhenFree();
+    };
+  }
+
   /**
    * Runs the job when a thread is free. The job must call {@link #book} for the time that it takes.
    */

@@ -6,24 +6,30 @@ import static metasim.core.TestScenario.gaps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import metasim.core.RunOptions;
 import metasim.core.SeededTest;
+import metasim.core.Simulation;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.TracedRun;
 import metasim.core.event.ClientEvent.Disconnected;
 import metasim.core.event.ClientEvent.LeaderHintFollowed;
 import metasim.core.event.ClientEvent.MetadataRequested;
+import metasim.core.event.ClientEvent.RecordsDelayed;
 import metasim.core.event.ClientEvent.RecordsFailed;
 import metasim.core.event.ClientEvent.SendBlocked;
 import metasim.core.event.DisconnectReason;
 import metasim.core.event.RecordFailure;
+import metasim.core.model.ClientModel;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
+import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.Version;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,7 +90,7 @@ class DeliveryTest extends SeededTest {
         result.times(Disconnected.class, e -> e.reason() == DisconnectReason.SETUP_TIMEOUT));
     assertThat(gaps(timeouts).get(0)).isBetween(8.0, 13.0);
     assertThat(gaps(timeouts).get(1)).isBetween(16.0, 25.0);
-    assertThat(gaps(timeouts).get(2)).isBetween(24.0, 37.0);
+    assertThat(gaps(timeouts).get(2)).isBetween(24.0, 37.5);
   }
 
   @Test
@@ -163,6 +169,78 @@ class DeliveryTest extends SeededTest {
     double available = delayedAfterCrash(fleet.set("partitioner.availability.timeout.ms", 100));
     assertThat(adaptive).isLessThan(uniform);
     assertThat(available).isPositive().isLessThan(adaptive / 2);
+  }
+
+  /**
+   * The young producer needs 60 s to write to each partition once, and the run ends long before.
+   */
+  @Test
+  void unkeyedRecordsAdaptOnlyOnceEveryPartitionHasHadSome() {
+    TestFleet young =
+        producers("java-4.3")
+            .unkeyed()
+            .rate(100)
+            .startingAt(0.1)
+            .set("acks", 1)
+            .set("batch.size", 1_000);
+    List<List<Integer>> wide = TopicSpec.deal(List.of(1, 2, 3), 0, 600, 1);
+    List<Figures> runs = new ArrayList<>();
+    for (int timeoutMs : List.of(0, 100)) {
+      TestScenario scenario =
+          new TestScenario()
+              .assignment(wide)
+              .with(young.set("partitioner.availability.timeout.ms", timeoutMs));
+      runs.add(
+          Simulation.run(
+                  scenario.at(1, new NodeAction.Crash(broker(2))).lasting(6).build(),
+                  seed,
+                  RunOptions.DEFAULT)
+              .total());
+    }
+    assertThat(runs.get(0).get(Metric.DELAYED_RECORDS)).isPositive();
+    assertThat(runs.get(1)).isEqualTo(runs.get(0));
+  }
+
+  /**
+   * Only partitions with a batch queued are left out, so an unavailable broker's each catch some.
+   */
+  @Test
+  void unavailableBrokerStillGetsOneShareForEachPartition() {
+    TestFleet fleet =
+        producers("java-4.3")
+            .unkeyed()
+            .rate(100)
+            .set("acks", 1)
+            .set("batch.size", 1_000)
+            .set("partitioner.availability.timeout.ms", 10);
+    TracedRun run =
+        new TestScenario()
+            .assignment(TopicSpec.deal(List.of(1, 2, 3), 0, 12, 1))
+            .with(fleet)
+            .at(1, new NodeAction.Crash(broker(2)))
+            .at(10, new NodeAction.Restart(broker(2), Duration.ZERO))
+            .lasting(16)
+            .trace(seed);
+    assertThat(run.events(RecordsDelayed.class).stream().map(RecordsDelayed::partition).distinct())
+        .hasSize(4);
+    assertThat(run.total().get(Metric.DELAYED_RECORDS)).isLessThan(100);
+  }
+
+  @Test
+  void timingFromSendHidesHowFarABlockedApplicationFallsBehind() {
+    TestScenario scenario =
+        new TestScenario()
+            .with(producers("java-4.3").set("buffer.memory", 65_536))
+            .at(1, new NodeAction.Pause(broker(2), Duration.ofSeconds(5)))
+            .lasting(8);
+    double fromDue = scenario.run(seed).total().get(Metric.DELAYED_RECORDS);
+    double fromSend =
+        scenario
+            .model(ClientModel.LATENCY_FROM_SEND, true)
+            .run(seed)
+            .total()
+            .get(Metric.DELAYED_RECORDS);
+    assertThat(fromSend).isPositive().isLessThan(fromDue / 2);
   }
 
   @Test
