@@ -280,7 +280,8 @@ public final class MadeUp {
         Map.of(),
         Map.of(),
         differences,
-        new Diagnosis(verdict, List.of(verdict, verdict, verdict), "A summary.", List.of()),
+        new Diagnosis(
+            verdict, List.of(verdict, verdict, verdict), "A summary.", List.of(), explanation(own)),
         new DashboardPeak(60_000, Estimates.of(new double[] {950}, false)),
         timeline(series.get(0).values()),
         new Story(
@@ -299,6 +300,24 @@ public final class MadeUp {
                 Map.of(fleet, metrics),
                 fleet + "-7",
                 steps(own))));
+  }
+
+  private Explanation explanation(Map<Metric, Double> own) {
+    List<WaitTotal> waits =
+        steps(own).stream()
+            .map(
+                step ->
+                    new WaitTotal(
+                        step.reason(),
+                        300 * step.lengthMs(),
+                        300,
+                        List.of(fleet),
+                        List.of(name),
+                        List.of(step.broker()),
+                        "",
+                        step.settings()))
+            .toList();
+    return new Explanation(waits, List.of(), List.of(), Explanation.Doubt.NONE);
   }
 
   private static List<Step> steps(Map<Metric, Double> own) {

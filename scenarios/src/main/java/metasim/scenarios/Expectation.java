@@ -22,7 +22,7 @@ import metasim.scenarios.values.ValueType;
 public record Expectation(
     MetricPath subject, Comparison comparison, double bound, String diagnosis) {
   public static final List<String> DIAGNOSES =
-      List.of("calm", "self-healing", "stuck", "never-recovered");
+      List.of("calm", "self-healing", "stuck", "never-recovered", "data-loss", "inconclusive");
 
   private static final Pattern LINE = Pattern.compile("(.*[^<>=!])(<=|>=|==|!=|<|>|=)([^<>=]+)");
 

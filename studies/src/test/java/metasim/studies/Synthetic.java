@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import metasim.core.kernel.RandomStream;
+import metasim.core.result.Explanation;
 import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
@@ -87,6 +88,7 @@ public final class Synthetic {
         series,
         List.of(),
         List.of(),
+        Explanation.NONE,
         "checkout-1",
         List.of());
   }

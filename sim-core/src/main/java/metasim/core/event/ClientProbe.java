@@ -57,7 +57,7 @@ public interface ClientProbe {
 
   void released(WaitScope scope, int brokerId);
 
-  /** The application has stopped, so it no longer waits for a success after a failure. */
+  /** The application has stopped, so it does not count as failing. */
   void closed();
 
   /** While it is sampling, the latencies of its new records go into its fleet's sample. */
@@ -66,7 +66,7 @@ public interface ClientProbe {
   /** Whether all records from before the sampling have ended. One may be stuck on an old route. */
   boolean hasOnlySampledRecords();
 
-  /** Whether a record has failed on a partition with no success there since. */
+  /** Whether its records have been failing, and the next is likely to. */
   boolean isFailing();
 
   /** Ask before building an event to {@link #emit}: almost no client is traced. */

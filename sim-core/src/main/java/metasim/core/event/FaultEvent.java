@@ -9,7 +9,7 @@ public sealed interface FaultEvent extends SimEvent.Detail {
   String label();
 
   /** A fault begins, and gets the next id. */
-  record Started(String label) implements FaultEvent {}
+  record Started(String label, boolean hasEffect) implements FaultEvent {}
 
   /** A fault that was given a length is over. The event has that fault's id. */
   record Ended(String label) implements FaultEvent {}

@@ -22,23 +22,35 @@ final class AdminRequests {
   }
 
   void play(AdminAction action) {
-    log.start("", describe(action) + remark(action));
+    if (controlPlane.activeController().isEmpty()) {
+      log.start("", describe(action) + " (once there is a controller)");
+    } else if (changesNothing(action)) {
+      log.start("", describe(action) + " (no effect: " + whyNot(action) + ")", false);
+    } else {
+      log.start("", describe(action));
+    }
     cluster.adminQueue().add(action);
     controlPlane.onAdminRequest();
   }
 
   /** Only a controller at rest is sure to meet the state that is committed now. */
-  private String remark(AdminAction action) {
-    if (controlPlane.activeController().isEmpty()) {
-      return " (once there is a controller)";
-    }
+  private boolean changesNothing(AdminAction action) {
     if (!controlPlane.isAtRest() || !cluster.adminQueue().isEmpty()) {
-      return "";
+      return false;
     }
     ClusterState state = cluster.committed().state();
     MetadataDelta trial = cluster.newDelta(state);
     cluster.admin().carryOut(trial, action);
-    return trial.build().image() == state.image() ? " (no effect)" : "";
+    return trial.build().image() == state.image();
+  }
+
+  private String whyNot(AdminAction action) {
+    if (!(action instanceof AdminAction.CreateTopic create)) {
+      return "nothing could be changed";
+    }
+    return cluster.admin().wasAutoCreated(create.topic().name())
+        ? "a client's auto-creation came first"
+        : "it exists";
   }
 
   private static String describe(AdminAction action) {

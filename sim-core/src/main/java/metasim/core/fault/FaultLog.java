@@ -21,7 +21,12 @@ final class FaultLog {
 
   /** Call it before the fault takes effect. Returns its id. */
   int start(String actor, String label) {
-    events.emit(actor, ++lastId, new FaultEvent.Started(label));
+    return start(actor, label, true);
+  }
+
+  /** The label of one without effect should say why. */
+  int start(String actor, String label, boolean hasEffect) {
+    events.emit(actor, ++lastId, new FaultEvent.Started(label, hasEffect));
     return lastId;
   }
 

@@ -44,7 +44,7 @@ public final class FaultPlayer {
     if (action instanceof NodeAction.RollingRestart rolling) {
       List<Node> nodes = targets.nodes(rolling.nodes());
       if (nodes.isEmpty()) {
-        log.start("", "rolling restart (no effect: there is no such node)");
+        log.start("", "rolling restart (no effect: there is no such node)", false);
       }
       new RollingRestarter(cluster, nodeFaults, adminRequests, rolling, nodes).takeTurn();
     } else if (action instanceof NodeAction onNodes) {

@@ -97,7 +97,7 @@ final class NodeFaults {
     if (nodes.isEmpty()) {
       action.nodes().forEach(target -> phrases.add(target.label() + " (no effect: there is none)"));
     }
-    int id = log.start(actor(affected), label(verb, affected, phrases));
+    int id = log.start(actor(affected), label(verb, affected, phrases), !affected.isEmpty());
     affected.forEach(node -> node.hitBy(id));
     return affected;
   }

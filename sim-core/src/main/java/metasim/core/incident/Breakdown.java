@@ -26,7 +26,9 @@ public final class Breakdown {
               waits.get(to - 1).toUs(),
               first.cause(),
               first.partition().toString(),
-              GoverningSettings.of(first, scenario, fleet)));
+              GoverningSettings.isOutlasted(waits, from)
+                  ? List.of()
+                  : GoverningSettings.of(first, scenario, fleet)));
     }
     return steps;
   }

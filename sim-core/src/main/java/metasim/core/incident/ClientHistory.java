@@ -53,8 +53,36 @@ public final class ClientHistory {
     bootstrappedUs = fleet.start() == null ? Micros.LONG_AGO : Micros.NEVER;
     host = fleet.name();
     consumes = fleet.profile().role() == Role.CONSUMER;
-    needsIsr =
-        consumes || fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL;
+    needsIsr = needsIsr(fleet);
+  }
+
+  /** Whether the fleet waits for the high watermark, as consumers and {@code acks=all} do. */
+  static boolean needsIsr(FleetSpec fleet) {
+    return fleet.profile().role() == Role.CONSUMER
+        || fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL;
+  }
+
+  /** Whether the partition could serve no client like this one at that time. */
+  public boolean isBlocked(TopicPartition partition, long timeUs) {
+    return cluster.obstacle(partition, host, needsIsr, new Moment(timeUs, timeUs)).isKnown();
+  }
+
+  /**
+   * Notes a record that was late or has failed, if its partition was down halfway through its wait.
+   * That is kept apart from {@link #explain}, which blames one partition at a time.
+   */
+  public void noteIfDown(TopicPartition partition, long fromUs, long toUs) {
+    Moment moment = new Moment((fromUs + toUs) / 2, toUs);
+    Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
+    if (cause.reason().isOutage()) {
+      ClusterHistory.Placement placement = cluster.placement(partition, moment);
+      List<Integer> replicas = placement.state() == null ? List.of() : placement.state().replicas();
+      cluster.down.add(
+          new Wait(fromUs, toUs, partition, cause),
+          placement,
+          replicas.stream().filter(id -> !cluster.servers.isUp(id, moment)).toList(),
+          host);
+    }
   }
 
   /** From {@code fromUs} on, which may be in the past, this holds up what is in the scope. */

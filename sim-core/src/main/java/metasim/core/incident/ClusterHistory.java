@@ -1,7 +1,10 @@
 package metasim.core.incident;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import metasim.core.event.AvailabilityEvent.LeaderChanged;
 import metasim.core.event.ClusterEvent;
@@ -36,9 +39,11 @@ public final class ClusterHistory {
   }
 
   final ServerHistory servers = new ServerHistory();
+  public final DownTopics down = new DownTopics();
 
   private final boolean capsMinIsr;
   private final History<Long> versions = new History<>(0L);
+  private final History<Long> timesByVersion = new History<>(0L);
   private final Map<TopicPartition, History<Placement>> placementsByVersion = new HashMap<>();
   private final Map<TopicPartition, History<LeaderChanged>> leaders = new HashMap<>();
   private final Map<Integer, History<Address>> addressesByVersion = new HashMap<>();
@@ -66,12 +71,28 @@ public final class ClusterHistory {
     }
   }
 
+  /** The partitions that these topics have now. */
+  List<TopicPartition> partitionsOf(List<String> topics) {
+    Set<String> names = Set.copyOf(topics);
+    return latest.topics().stream()
+        .filter(topic -> names.contains(topic.topic().name()))
+        .flatMap(
+            topic ->
+                IntStream.range(0, topic.partitionCount())
+                    .mapToObj(index -> new TopicPartition(topic.topic(), index)))
+        .toList();
+  }
+
   long latestVersion() {
     return latest.version();
   }
 
   Placement placement(TopicPartition partition, Moment moment) {
-    return placements(partition).at(versions.at(moment));
+    History<Placement> history = placements(partition);
+    long version = versions.at(moment.timeUs);
+    long next = history.nextChange(version);
+    moment.endBy(next == Micros.NEVER ? Micros.NEVER : timesByVersion.at(next));
+    return history.at(version);
   }
 
   Placement placement(TopicPartition partition, long version) {
@@ -169,6 +190,7 @@ public final class ClusterHistory {
         .filter(topic -> image.topic(topic.topic()) != latest.topic(topic.topic()))
         .forEach(topic -> changed(topic, image));
     versions.set(nowUs, image.version());
+    timesByVersion.set(image.version(), nowUs);
     latest = image;
   }
 

@@ -1,9 +1,11 @@
 package metasim.core.incident;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import metasim.core.kernel.Micros;
 import metasim.core.model.NetworkModel;
 import metasim.core.model.WaitReason;
 import metasim.core.scenario.Event;
@@ -18,6 +20,12 @@ import metasim.core.settings.Setting;
 
 /** The settings whose values change how long a wait lasts, each as {@code key=value}. */
 final class GoverningSettings {
+  private static final Set<WaitReason> OWN_TIMERS =
+      EnumSet.of(WaitReason.UNANSWERED, WaitReason.OLD_LEADER, WaitReason.OLD_ADDRESS);
+
+  /** More steps than a failover has. */
+  private static final int LOOK_AHEAD = 12;
+
   private GoverningSettings() {}
 
   static List<String> of(Wait wait, Scenario scenario, FleetSpec fleet) {
@@ -36,6 +44,23 @@ final class GoverningSettings {
       return ofOldAddress(own, scenario, fleet);
     }
     return own.isEmpty() ? ofCluster(reason, scenario) : values(fleet.config(), own);
+  }
+
+  /**
+   * Whether ending that wait sooner would gain nothing. A client that goes on to wait for a silent
+   * or replaced leader has its own timer running all through the failover.
+   */
+  static boolean isOutlasted(List<Wait> waits, int index) {
+    WaitReason reason = waits.get(index).cause().reason();
+    if (reason != WaitReason.DETECT_BROKER && reason != WaitReason.DETECT_CONTROLLER) {
+      return false;
+    }
+    long ownUs =
+        waits.subList(index, Math.min(waits.size(), index + LOOK_AHEAD)).stream()
+            .filter(wait -> OWN_TIMERS.contains(wait.cause().reason()))
+            .mapToLong(Wait::lengthUs)
+            .sum();
+    return ownUs > Micros.SECOND;
   }
 
   static List<String> ofCluster(WaitReason reason, Scenario scenario) {

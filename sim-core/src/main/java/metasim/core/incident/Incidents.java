@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import metasim.core.event.FaultEvent;
 import metasim.core.event.SimEvent;
+import metasim.core.kernel.Micros;
 
 /**
  * The one rule that cuts a run into incidents: each start or end of a fault begins one, unless the
@@ -29,12 +30,19 @@ public final class Incidents {
   private final long stallUs;
   private final List<Start> starts = new ArrayList<>(List.of(new Start("start", 0, List.of())));
 
+  private final List<String> withoutEffect = new ArrayList<>();
+  private long lastFaultUs = Micros.LONG_AGO;
+
   public Incidents(long stallUs) {
     this.stallUs = stallUs;
   }
 
   public void onEvent(SimEvent event) {
     if (event.detail() instanceof FaultEvent fault) {
+      lastFaultUs = event.timeUs();
+      if (fault instanceof FaultEvent.Started started && !started.hasEffect()) {
+        withoutEffect.add(fault.label());
+      }
       boolean apart = latest() == 0 || event.timeUs() - starts.get(latest()).timeUs() >= stallUs;
       if (apart && starts.size() < INCIDENTS_MAX) {
         String edge = fault instanceof FaultEvent.Started ? "fault-" : "end-of-fault-";
@@ -42,6 +50,15 @@ public final class Incidents {
       }
       starts.get(latest()).faults().add(fault.label());
     }
+  }
+
+  /** The labels of the faults that changed nothing. */
+  public List<String> withoutEffect() {
+    return withoutEffect.stream().distinct().toList();
+  }
+
+  long lastFaultUs() {
+    return lastFaultUs;
   }
 
   public List<Start> starts() {

@@ -38,6 +38,7 @@ public final class ClientMeter implements ClientProbe {
   private @Nullable SlidingWindow recentErrors;
   private long stalledUs;
   private int requests;
+  private boolean closed;
   private long samplingSinceUs = Micros.NEVER;
   private long outstandingRecords;
   private long outstandingFromBeforeSampling;
@@ -59,6 +60,7 @@ public final class ClientMeter implements ClientProbe {
   @Override
   public void recordDue() {
     outstandingRecords++;
+    closed = false;
   }
 
   @Override
@@ -121,7 +123,7 @@ public final class ClientMeter implements ClientProbe {
   public void failed(RecordBatch batch, RecordFailure failure) {
     fleet.count(Metric.FAILED_RECORDS, nowUs(), batch.size());
     recordWaits(batch);
-    stalls().failed(batch);
+    stalls().failed(batch, nowUs());
     if (isTraced()) {
       emit(new ClientEvent.RecordsFailed(batch.partition(), batch.size(), failure));
     }
@@ -155,9 +157,7 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public void closed() {
-    if (stalls != null) {
-      stalls.closed(nowUs());
-    }
+    closed = true;
   }
 
   @Override
@@ -173,7 +173,7 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public boolean isFailing() {
-    return stalls != null && stalls.isFailing();
+    return stalls != null && !closed && stalls.isFailing(nowUs());
   }
 
   @Override
@@ -194,15 +194,16 @@ public final class ClientMeter implements ClientProbe {
   }
 
   List<Span> finish() {
-    List<Span> spans = stalls == null ? List.of() : stalls.finish(ledger.endUs);
+    List<Span> spans = stalls == null ? List.of() : stalls.spans();
     for (Span span : spans) {
       stalledUs += span.lengthUs();
     }
     return spans;
   }
 
-  boolean isUnrecovered() {
-    return stalls != null && stalls.isUnrecovered();
+  /** Whether a record is still overdue at the end. */
+  boolean isWaiting() {
+    return stalls != null && stalls.isWaiting();
   }
 
   String name() {

@@ -184,11 +184,18 @@ public final class FleetMeter {
     tallies.addUp(
         errors.stream().collect(Collectors.toMap(count -> count.label, count -> count.measured)));
     for (ClientMeter client : clients) {
-      for (Span span : client.finish()) {
-        int incident = ledger.incidents.of(span.waits());
-        boolean unrecovered = client.isUnrecovered() && span.toUs() == ledger.endUs;
+      List<Span> spans = client.finish();
+      int incident = ledger.incidents.latest();
+      for (Span span : spans) {
+        incident = ledger.incidents.of(span.waits());
         stalledClients.addOver(span.fromUs(), span.toUs(), 1);
-        tallies.stalled(incident, client, span, unrecovered);
+        tallies.stalled(incident, client, span);
+      }
+      if (client.isWaiting() || client.isFailing()) {
+        tallies.unrecovered(incident, ledger.endUs);
+      }
+      if (!spans.isEmpty()) {
+        ledger.waits.add(spec, spans.stream().map(Span::waits).toList());
       }
     }
   }

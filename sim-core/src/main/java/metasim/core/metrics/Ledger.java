@@ -9,6 +9,7 @@ import metasim.core.event.Events;
 import metasim.core.event.Trigger;
 import metasim.core.incident.ClusterHistory;
 import metasim.core.incident.Incidents;
+import metasim.core.incident.WaitTotals;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.model.Thresholds;
@@ -26,6 +27,7 @@ final class Ledger {
   final Timeline timeline;
   final Incidents incidents;
   final ClusterHistory cluster;
+  final WaitTotals waits;
   final Tallies total;
   final Timeline.Track worstClientErrors;
   BiConsumer<String, RecordBatch> acknowledgements = (fleet, batch) -> {};
@@ -42,6 +44,7 @@ final class Ledger {
     timeline = new Timeline(endUs);
     incidents = new Incidents(stallUs);
     cluster = new ClusterHistory(scenario.cluster().profile());
+    waits = new WaitTotals(scenario);
     events.subscribe(incidents::onEvent);
     events.subscribe(cluster::onEvent);
     total = new Tallies(Micros.of(scenario.measureFrom()), incidents);

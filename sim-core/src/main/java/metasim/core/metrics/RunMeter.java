@@ -17,6 +17,7 @@ import metasim.core.event.Events;
 import metasim.core.event.SimEvent;
 import metasim.core.event.Trigger;
 import metasim.core.incident.Breakdown;
+import metasim.core.incident.Doubts;
 import metasim.core.incident.Incidents;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -25,6 +26,7 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicImage;
 import metasim.core.protocol.MetadataRequest;
 import metasim.core.protocol.RecordBatch;
+import metasim.core.result.Explanation;
 import metasim.core.result.Figures;
 import metasim.core.result.Incident;
 import metasim.core.result.Metric;
@@ -197,8 +199,17 @@ public final class RunMeter implements ClusterProbe {
         ledger.timeline.series(),
         steps,
         incidents,
+        explanation(),
         worstClient(),
         trace.lines());
+  }
+
+  private Explanation explanation() {
+    return new Explanation(
+        ledger.waits.totals(),
+        ledger.cluster.down.all(scenario.cluster()),
+        ledger.incidents.withoutEffect(),
+        Doubts.of(scenario, ledger.cluster, ledger.incidents, ledger.total.whole.hasHarm()));
   }
 
   /** Also adds a milestone for each fleet that recovered from it. */

@@ -1,11 +1,12 @@
 package metasim.core.metrics;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import metasim.core.incident.ClientHistory;
 import metasim.core.incident.Wait;
+import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.RecordBatch;
 
@@ -14,7 +15,15 @@ final class Stalls {
   private final long thresholdUs;
   private final ClientHistory history;
   private final List<Span> spans = new ArrayList<>(1);
-  private final Map<TopicPartition, RecordBatch> oldestFailed = new LinkedHashMap<>();
+
+  /** Where a record has failed, with no success there since. */
+  private final Set<TopicPartition> failing = new HashSet<>();
+
+  private long lastFailureUs = Micros.LONG_AGO;
+
+  /** Since the last success anywhere, and on partitions that could have served it. */
+  private int ownFailuresInARow;
+
   private boolean unrecovered;
 
   Stalls(long thresholdUs, ClientHistory history) {
@@ -31,6 +40,7 @@ final class Stalls {
     if (nowUs - dueUs <= thresholdUs) {
       return;
     }
+    history.noteIfDown(batch.partition(), dueUs, nowUs);
     int first = spans.size();
     while (first > 0 && spans.get(first - 1).toUs() >= dueUs) {
       first--;
@@ -52,26 +62,34 @@ final class Stalls {
     spans.add(new Span(waits.get(0).fromUs(), nowUs, waits));
   }
 
-  void failed(RecordBatch batch) {
-    oldestFailed.merge(
-        batch.partition(), batch, (one, other) -> one.dueUs(0) <= other.dueUs(0) ? one : other);
+  /** The record's stall ends here: the application knows, and has moved on. */
+  void failed(RecordBatch batch, long nowUs) {
+    waited(batch, nowUs);
+    history.noteIfDown(batch.partition(), batch.dueUs(0), nowUs);
+    failing.add(batch.partition());
+    if (batch.dueUs(0) > lastFailureUs && !history.isBlocked(batch.partition(), batch.dueUs(0))) {
+      ownFailuresInARow++;
+    }
+    lastFailureUs = nowUs;
   }
 
-  void succeeded(TopicPartition partition, long nowUs) {
-    if (!oldestFailed.isEmpty()) {
-      stopFailing(partition, nowUs);
-      stopFailing(TopicPartition.unpartitioned(partition.topic()), nowUs);
+  void succeeded(TopicPartition partition) {
+    ownFailuresInARow = 0;
+    if (!failing.isEmpty()) {
+      failing.remove(partition);
+      failing.remove(TopicPartition.unpartitioned(partition.topic()));
     }
   }
 
-  boolean isFailing() {
-    return !oldestFailed.isEmpty();
-  }
-
-  /** The client is gone, and its stalls with it. */
-  void closed(long nowUs) {
-    oldestFailed.values().forEach(batch -> waited(batch, nowUs));
-    oldestFailed.clear();
+  /**
+   * Whether its next record is likely to fail too. A quiet client is not failing just because its
+   * last one did.
+   */
+  boolean isFailing(long nowUs) {
+    return !failing.isEmpty()
+        && (nowUs - lastFailureUs <= thresholdUs
+            || ownFailuresInARow > 1
+            || failing.stream().anyMatch(partition -> history.isBlocked(partition, nowUs)));
   }
 
   void stillWaiting(RecordBatch batch, long endUs) {
@@ -79,19 +97,11 @@ final class Stalls {
     unrecovered |= endUs - batch.dueUs(0) > thresholdUs;
   }
 
-  List<Span> finish(long endUs) {
-    oldestFailed.values().forEach(batch -> stillWaiting(batch, endUs));
+  List<Span> spans() {
     return spans;
   }
 
-  boolean isUnrecovered() {
+  boolean isWaiting() {
     return unrecovered;
-  }
-
-  private void stopFailing(TopicPartition partition, long nowUs) {
-    RecordBatch oldest = oldestFailed.remove(partition);
-    if (oldest != null) {
-      waited(oldest, nowUs);
-    }
   }
 }

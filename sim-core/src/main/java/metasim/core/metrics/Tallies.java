@@ -80,11 +80,19 @@ final class Tallies {
     }
   }
 
-  void stalled(int incident, ClientMeter client, Span span, boolean unrecovered) {
-    whole.stalled(client, span, unrecovered);
-    incident(incident).stalled(client, span, unrecovered);
+  void stalled(int incident, ClientMeter client, Span span) {
+    whole.stalled(client, span);
+    incident(incident).stalled(client, span);
     if (parent != null) {
-      parent.stalled(incident, client, span, unrecovered);
+      parent.stalled(incident, client, span);
+    }
+  }
+
+  void unrecovered(int incident, long endUs) {
+    whole.unrecovered(endUs);
+    incident(incident).unrecovered(endUs);
+    if (parent != null) {
+      parent.unrecovered(incident, endUs);
     }
   }
 

@@ -112,9 +112,14 @@ final class Tally {
     return recoveredUs;
   }
 
-  void stalled(ClientMeter client, Span span, boolean unrecovered) {
+  void unrecovered(long endUs) {
+    count(Metric.UNRECOVERED_CLIENTS, endUs, 1);
+    recoveredUs = endUs;
+  }
+
+  void stalled(ClientMeter client, Span span) {
     if (span.toUs() > fromUs) {
-      count(Metric.UNRECOVERED_CLIENTS, span.toUs(), unrecovered ? 1 : 0);
+
       long lengthUs = span.toUs() - Math.max(span.fromUs(), fromUs);
       longest = lengthUs > longestUs ? new Stall(client, span) : longest;
       longestUs = Math.max(longestUs, lengthUs);

@@ -71,5 +71,10 @@ public enum WaitReason {
   /** A consumer cannot have the record, as its producer has not written it yet. */
   LATE_PRODUCER,
   /** Nobody has recorded a reason. */
-  UNKNOWN
+  UNKNOWN;
+
+  /** Whether no failover helps: the partition is down until a broker returns or it is created. */
+  public boolean isOutage() {
+    return this == NO_LEADER || this == UNDER_MIN_ISR || this == NO_TOPIC;
+  }
 }

@@ -23,5 +23,6 @@ public record RunResult(
     List<Series> series,
     List<Milestone> milestones,
     List<Incident> incidents,
+    Explanation explanation,
     String worstClient,
     List<TraceLine> trace) {}

@@ -1,5 +1,6 @@
 package metasim.core.scenario;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import metasim.core.settings.ClusterProfile;
@@ -21,4 +22,14 @@ public record ClusterSpec(
     @Nullable Integer activeController,
     List<Integer> brokers,
     Map<String, List<Integer>> racks,
-    Config config) {}
+    Config config) {
+
+  /** The rack that all of these brokers are in; empty if there is none, or no broker. */
+  public String rackOfAll(Collection<Integer> ids) {
+    return racks.entrySet().stream()
+        .filter(rack -> !ids.isEmpty() && rack.getValue().containsAll(ids))
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse("");
+  }
+}

@@ -82,12 +82,12 @@ class RunMeterTest {
   }
 
   @Test
-  void failureStallsUntilTheNextSuccessOnThatPartition() {
+  void aFailedRecordEndsItsStall() {
     at(13).client.failed(batch(0, 11), RecordFailure.DELIVERY_TIMEOUT);
     at(14).client.delivered(batch(1, 14));
     at(18).client.delivered(batch(0, 18));
     Figures figures = finish().total();
-    assertThat(figures.get(Metric.RECOVERY_S)).isEqualTo(8);
+    assertThat(figures.get(Metric.RECOVERY_S)).isEqualTo(3);
     assertThat(figures.get(Metric.FAILED_RECORDS)).isEqualTo(1);
   }
 
@@ -117,10 +117,10 @@ class RunMeterTest {
 
   @Test
   void eventsThatLieApartGetFiguresOfTheirOwn() {
-    at(10).events.emit("", new FaultEvent.Started("first"));
-    at(10.5).events.emit("", new FaultEvent.Started("second"));
+    at(10).events.emit("", new FaultEvent.Started("first", true));
+    at(10.5).events.emit("", new FaultEvent.Started("second", true));
     requests(Trigger.ERROR, 12, 12.1);
-    at(27).events.emit("", new FaultEvent.Started("third"));
+    at(27).events.emit("", new FaultEvent.Started("third", true));
     requests(Trigger.ERROR, 28);
     List<Incident> incidents = finish().incidents();
     assertThat(incidents).extracting(Incident::label).containsExactly("first, second", "third");

@@ -6,10 +6,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
 import metasim.core.model.Thresholds;
+import metasim.core.result.Explanation;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
 import metasim.core.result.SeriesKind;
@@ -41,20 +43,14 @@ public final class OnCallRules {
     this.run = run;
     durationS = scenario.duration().toMillis() / 1e3;
     double[] rates = RateCurve.total(run, SeriesKind.METADATA_QPS);
-    double[] stalled = RateCurve.total(run, SeriesKind.STALLED_CLIENTS);
     requests = RateCurve.of(scenario, rates, run.binMs());
-    qps = requests.slidingSecond();
+    qps = RateCurve.of(scenario, withoutEchoes(scenario, run, rates), run.binMs()).slidingSecond();
     stormQps = stormQps(scenario, requests.baseline());
     storm = Spell.longest(rates.length, run.binMs(), bin -> qps[bin] > stormQps);
-    double longestS =
-        run.incidents().stream()
-            .mapToDouble(incident -> incident.total().get(Metric.RECOVERY_S))
-            .max()
-            .orElse(0);
     trouble =
         new Spell(
-            Math.max(storm.seconds(), longestS),
-            storm.ongoing() || stalled[stalled.length - 1] > 0);
+            Math.max(storm.seconds(), total(Metric.LONGEST_STALL_S)),
+            storm.ongoing() || total(Metric.UNRECOVERED_CLIENTS) > 0);
     lag = longestLag(run, model.get(Thresholds.LAG_RECORDS));
   }
 
@@ -65,7 +61,8 @@ public final class OnCallRules {
         verdict,
         List.of(verdict),
         rules.summary(verdict),
-        List.of(rules.stormRule(), rules.errorRule(), rules.patienceRule(), rules.lagRule()));
+        List.of(rules.stormRule(), rules.errorRule(), rules.patienceRule(), rules.lagRule()),
+        run.explanation());
   }
 
   /** Joins the diagnoses of single runs. The first with the winning verdict speaks for all. */
@@ -78,7 +75,30 @@ public final class OnCallRules {
                         (Diagnosis seed) -> Collections.frequency(verdicts, seed.verdict()))
                     .thenComparing(Diagnosis::verdict))
             .orElseThrow();
-    return new Diagnosis(speaker.verdict(), verdicts, speaker.summary(), speaker.rules());
+    return new Diagnosis(
+        speaker.verdict(), verdicts, speaker.summary(), speaker.rules(), speaker.explanation());
+  }
+
+  /**
+   * Clients that refreshed together after a fault do so again one max age later. That is no
+   * relapse, so periodic refreshes count only up to their rate before the fault.
+   */
+  private static double[] withoutEchoes(Scenario scenario, RunResult run, double[] rates) {
+    double[] periodic =
+        run.series().stream()
+            .filter(
+                series ->
+                    series.kind() == SeriesKind.METADATA_QPS_BY_TRIGGER
+                        && series.label().equals(Trigger.MAX_AGE.label()))
+            .flatMap(series -> series.values().stream())
+            .mapToDouble(Double::doubleValue)
+            .toArray();
+    double usual = RateCurve.of(scenario, periodic, run.binMs()).baseline();
+    double[] rest = rates.clone();
+    for (int bin = 0; bin < periodic.length; bin++) {
+      rest[bin] -= Math.max(0, periodic[bin] - usual);
+    }
+    return rest;
   }
 
   private static double stormQps(Scenario scenario, double baseline) {
@@ -113,24 +133,51 @@ public final class OnCallRules {
     if (trouble.ongoing()) {
       return Kind.NEVER_RECOVERED;
     }
-    return trouble.happened() ? Kind.SELF_HEALING : Kind.CALM;
+    if (total(Metric.LOST_RECORDS) > 0) {
+      return Kind.DATA_LOSS;
+    }
+    if (run.explanation().doubt() != Explanation.Doubt.NONE) {
+      return Kind.INCONCLUSIVE;
+    }
+    return trouble.happened() || total(Metric.FAILED_RECORDS) > 0 ? Kind.SELF_HEALING : Kind.CALM;
+  }
+
+  private double total(Metric metric) {
+    return run.total().get(metric);
+  }
+
+  private String healing() {
+    if (!trouble.happened()) {
+      return "No storm and no stall, and clients are writing again, but not every record got through.";
+    }
+    String advice = total(Metric.FAILED_RECORDS) > 0 ? "." : ". Wait it out.";
+    return (storm.happened()
+            ? "A storm that heals itself"
+            : "No storm, but a stall that heals itself")
+        + ": at its longest, the trouble lasts "
+        + about(trouble)
+        + (lastsTooLong()
+            ? ". That is long enough to page someone, but no broker is stuck."
+            : advice);
   }
 
   private String summary(Kind verdict) {
     return switch (verdict) {
       case CALM -> "Calm: no storm, and no client stalled.";
-      case SELF_HEALING ->
-          (storm.happened()
-                  ? "A storm that heals itself"
-                  : "No storm, but a stall that heals itself")
-              + ": from its first sign, the trouble lasts "
-              + about(trouble)
-              + (lastsTooLong()
-                  ? ". That is long enough to page someone, but no broker is stuck."
-                  : ". Wait it out.");
+      case SELF_HEALING -> healing();
+      case INCONCLUSIVE ->
+          run.explanation().doubt() == Explanation.Doubt.TOO_SHORT
+              ? "Too short to tell: the run ends too soon after a fault, before its harm could show. Raise 'duration' from "
+                  + seconds(durationS)
+                  + "."
+              : "Too idle to tell: partitions could serve nobody for a while, but no record was due there, so no stall can show. Add a producer that writes to the topics, or raise 'rate'.";
+      case DATA_LOSS ->
+          "Data was lost: producers were told that records were written which are not in the log. Only acks=all, with min.insync.replicas of 2 or more and no unclean election, rules that out.";
       case NEVER_RECOVERED ->
           "Not recovered: "
-              + (storm.ongoing() ? "the storm is still going" : "clients are still stalled")
+              + (storm.ongoing()
+                  ? "the storm is still going"
+                  : "clients are still stalled or failing")
               + " when the run ends, and no broker is stuck. To see whether it lasts, raise 'duration' from "
               + seconds(durationS)
               + ".";
@@ -147,7 +194,7 @@ public final class OnCallRules {
     return new Rule(
         Diagnosis.STORM_RULE + " more than " + Numbers.brief(stormQps) + " MetadataRequests/s",
         storm.happened(),
-        "The rate reaches "
+        "Periodic refreshes aside, the rate reaches "
             + Numbers.brief(Arrays.stream(qps).max().orElse(0))
             + "/s, from a baseline of "
             + Numbers.brief(requests.baseline())

@@ -11,6 +11,7 @@ import metasim.studies.plan.Preamble;
 import metasim.studies.plan.Seeds;
 import metasim.studies.plan.Variant;
 import metasim.studies.result.Calibration;
+import metasim.studies.result.Diagnosis;
 import metasim.studies.result.Headroom;
 import metasim.studies.result.ObservedOverlay;
 import metasim.studies.result.ReferenceOutcome;
@@ -95,12 +96,18 @@ public final class ResultBuilder {
                     searchFindings.stream(), Findings.of(scenario, varied, variants).stream())
                 .toList()
             : List.of(),
-        preamble.warnings(),
+        Stream.concat(preamble.warnings().stream(), doubts(variants.get(0))).toList(),
         base.notes(),
         observed,
         tuning,
         headroom,
         calibration);
+  }
+
+  private static Stream<String> doubts(VariantResult variant) {
+    return Stream.ofNullable(variant.diagnosis())
+        .filter(diagnosis -> diagnosis.verdict() == Diagnosis.Kind.INCONCLUSIVE)
+        .map(Diagnosis::summary);
   }
 
   /** A search's variants are not the scenario's, whatever their names. */

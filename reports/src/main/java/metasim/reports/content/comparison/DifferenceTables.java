@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import metasim.core.result.Metric;
 import metasim.reports.content.common.Format;
+import metasim.reports.content.common.Stalls;
 import metasim.reports.content.common.Trust;
 import metasim.reports.page.Block;
 import metasim.reports.page.Block.Bullets;
@@ -44,10 +45,21 @@ public final class DifferenceTables {
 
   private final StudyResult result;
   private final Variants variants;
+  private final List<Metric> mainMetrics;
 
   public DifferenceTables(StudyResult result) {
     this.result = result;
     this.variants = new Variants(result);
+    // Over several incidents, recovery_s only says when the last one came.
+    boolean spansCalm =
+        result.base().metric(Metric.LONGEST_STALL_S).isRecorded()
+            && result.ran().stream().anyMatch(variant -> !Stalls.of(variant).fillRecovery());
+    this.mainMetrics =
+        Difference.MAIN_METRICS.stream()
+            .map(
+                metric ->
+                    spansCalm && metric == Metric.RECOVERY_S ? Metric.LONGEST_STALL_S : metric)
+            .toList();
   }
 
   public List<Block> summary() {
@@ -148,9 +160,12 @@ public final class DifferenceTables {
   }
 
   private Table table(List<VariantResult> listed, Function<Metric, Column> heading, boolean full) {
-    List<Metric> metrics = new ArrayList<>(Difference.MAIN_METRICS);
+    List<Metric> metrics = new ArrayList<>(mainMetrics);
     if (listed.stream().anyMatch(variant -> variant.metric(Metric.RECOVERY_S).censored())) {
       metrics.add(Metric.UNRECOVERED_CLIENTS);
+    }
+    if (listed.stream().anyMatch(variant -> variant.metric(Metric.LOST_RECORDS).median() > 0)) {
+      metrics.add(Metric.LOST_RECORDS);
     }
     if (listed.stream().anyMatch(DifferenceTables::movesBaseline)) {
       metrics.add(Metric.BASELINE_QPS);
@@ -202,7 +217,7 @@ public final class DifferenceTables {
     List<List<Cell>> rows = new ArrayList<>();
     for (VariantResult variant : listed) {
       Cell name = Cell.of(variants.label(variant));
-      for (Metric metric : Difference.MAIN_METRICS) {
+      for (Metric metric : mainMetrics) {
         if (metric != Metric.FAILED_RECORDS
             || variant.difference(metric).orElseThrow().mean() != 0) {
           rows.add(row(List.of(name, Cell.code(metric.key())), variant, metric));
@@ -266,7 +281,7 @@ public final class DifferenceTables {
         .findFirst()
         .map(
             variant ->
-                Difference.MAIN_METRICS.stream()
+                mainMetrics.stream()
                     .map(
                         metric ->
                             Format.name(metric).toLowerCase(Locale.ROOT)

@@ -15,9 +15,9 @@ import metasim.studies.result.Verdict;
 /**
  * What one variant does to load and harm, against {@code base}.
  *
- * @param oneOutage false if {@code recovery_s} only says which of many events last stalled anyone
+ * @param oneIncident false if {@code recovery_s} only says which of many events last stalled anyone
  */
-record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
+record Effect(VariantResult base, VariantResult variant, boolean oneIncident) {
   /** The metrics that a verdict in words rests on. The storm's length is load, not harm. */
   private static final List<Metric> JUDGED =
       List.of(
@@ -25,17 +25,27 @@ record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
           Metric.BASELINE_QPS,
           Metric.UNRECOVERED_CLIENTS,
           Metric.RECOVERY_S,
+          Metric.LONGEST_STALL_S,
           Metric.STALLED_CLIENT_S,
-          Metric.FAILED_RECORDS);
+          Metric.FAILED_RECORDS,
+          Metric.LOST_RECORDS);
 
   private static final Text NO_EFFECT =
       Text.of("has no measurable effect on the peak, on stalls or on failures");
 
   /** Of every variant that ran. */
   static List<Effect> of(StudyResult result) {
-    boolean oneOutage = Stalls.of(result.base()).fillRecovery();
+
     return new Variants(result)
-        .others().stream().map(variant -> new Effect(result.base(), variant, oneOutage)).toList();
+        .others().stream()
+            .map(
+                variant ->
+                    new Effect(
+                        result.base(),
+                        variant,
+                        Stalls.of(result.base()).fillRecovery()
+                            && Stalls.of(variant).fillRecovery()))
+            .toList();
   }
 
   Standing standing() {
@@ -66,7 +76,9 @@ record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
   /** Whether it loses records or strands clients that {@code base} does not. */
   boolean isDangerous() {
     List<Metric> worse = judged(Verdict.WORSE);
-    return worse.contains(Metric.FAILED_RECORDS) || worse.contains(Metric.UNRECOVERED_CLIENTS);
+    return worse.contains(Metric.FAILED_RECORDS)
+        || worse.contains(Metric.LOST_RECORDS)
+        || worse.contains(Metric.UNRECOVERED_CLIENTS);
   }
 
   /** The largest change with this verdict, in percent. */
@@ -104,7 +116,7 @@ record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
 
   private List<Metric> judged(Verdict verdict) {
     return JUDGED.stream()
-        .filter(metric -> oneOutage || metric != Metric.RECOVERY_S)
+        .filter(metric -> metric != (oneIncident ? Metric.LONGEST_STALL_S : Metric.RECOVERY_S))
         .filter(
             metric -> variant.difference(metric).filter(d -> d.verdict() == verdict).isPresent())
         .toList();
@@ -120,7 +132,8 @@ record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
       metrics.remove(Metric.STALLED_CLIENT_S);
     }
     if (metrics.contains(Metric.UNRECOVERED_CLIENTS)) {
-      metrics.removeAll(List.of(Metric.RECOVERY_S, Metric.STALLED_CLIENT_S));
+      metrics.removeAll(
+          List.of(Metric.RECOVERY_S, Metric.LONGEST_STALL_S, Metric.STALLED_CLIENT_S));
     }
     return Text.list(metrics.stream().map(this::change).toList());
   }
@@ -133,6 +146,8 @@ record Effect(VariantResult base, VariantResult variant, boolean oneOutage) {
         switch (metric) {
           case PEAK_QPS -> less ? "lowers the peak" : "raises the peak";
           case BASELINE_QPS -> less ? "lowers the baseline" : "raises the baseline";
+          case LONGEST_STALL_S ->
+              less ? "shortens the longest stall" : "lengthens the longest stall";
           case RECOVERY_S -> less ? "shortens recovery" : "lengthens recovery";
           default -> (less ? "cuts " : "raises ") + Format.name(metric).toLowerCase(Locale.ROOT);
         };

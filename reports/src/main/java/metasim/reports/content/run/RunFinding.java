@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import metasim.core.result.Explanation;
 import metasim.core.result.Metric;
 import metasim.core.result.Step;
 import metasim.reports.content.common.Format;
@@ -54,10 +55,19 @@ public final class RunFinding {
           }
         };
     say.accept(Text.sentences(diagnosis(), dissent(), censoring()));
+    Explanation explanation =
+        Optional.ofNullable(base.diagnosis()).map(Diagnosis::explanation).orElse(Explanation.NONE);
+    if (!explanation.eventsWithoutEffect().isEmpty()) {
+      say.accept(Text.of("*Did nothing:* {}.", Format.scopes(explanation.eventsWithoutEffect())));
+    }
+    blocks.addAll(Causes.of(explanation));
+    StorySections.explained(base)
+        .filter(found -> found.client().isEmpty())
+        .ifPresent(found -> blocks.addAll(clusterSteps(found)));
     if (median(Metric.PEAK_QPS) > 0) {
       say.accept(Text.sentences(load(), dashboard()));
     }
-    StorySections.explained(base).ifPresent(found -> blocks.addAll(time(found)));
+
     say.accept(Trust.caveats(result));
     Optional<Diagnosis.Kind> verdict =
         Optional.ofNullable(base.diagnosis()).map(Diagnosis::verdict);
@@ -72,6 +82,8 @@ public final class RunFinding {
     return switch (verdict) {
       case CALM -> "Calm";
       case SELF_HEALING -> "Self-healing";
+      case INCONCLUSIVE -> "Inconclusive";
+      case DATA_LOSS -> "Data loss";
       case NEVER_RECOVERED -> "Never recovered";
       case STUCK_BROKER -> "Stuck broker";
     };
@@ -80,8 +92,8 @@ public final class RunFinding {
   private static Tone tone(Diagnosis.Kind verdict) {
     return switch (verdict) {
       case CALM -> Tone.GOOD;
-      case SELF_HEALING -> Tone.CAUTION;
-      case NEVER_RECOVERED, STUCK_BROKER -> Tone.BAD;
+      case SELF_HEALING, INCONCLUSIVE -> Tone.CAUTION;
+      case DATA_LOSS, NEVER_RECOVERED, STUCK_BROKER -> Tone.BAD;
     };
   }
 
@@ -90,8 +102,10 @@ public final class RunFinding {
         median(Metric.PEAK_QPS) == 0
             ? "no client asked for metadata"
             : "MetadataRequests peaked at " + Format.medianWithUnit(base, Metric.PEAK_QPS);
-    double failed = median(Metric.FAILED_RECORDS);
-    String failures = failed > 0 ? " " + Format.count(failed, "record") + " failed." : "";
+    String failures =
+        harm(Metric.LOST_RECORDS, "acknowledged record", "lost")
+            + harm(Metric.FAILED_RECORDS, "record", "failed")
+            + harm(Metric.DUPLICATE_RECORDS, "record", "repeated");
     if (median(Metric.UNRECOVERED_CLIENTS) > 0) {
       return Text.of(
           "{} had not recovered {}.{}",
@@ -109,6 +123,12 @@ public final class RunFinding {
           failures);
     }
     return Text.of("No client stalled, and {}.{}", load, failures);
+  }
+
+  private String harm(Metric metric, String noun, String fate) {
+    double count = median(metric);
+    String verb = metric == Metric.FAILED_RECORDS ? " " : count > 1 ? " were " : " was ";
+    return count > 0 ? " " + Format.count(count, noun) + verb + fate + "." : "";
   }
 
   private String cutOff() {
@@ -175,7 +195,8 @@ public final class RunFinding {
             unrecovered.size());
   }
 
-  private List<Block> time(IncidentResult incident) {
+  /** Where nobody stalled, the time without a controller is still worth knowing. */
+  private static List<Block> clusterSteps(IncidentResult incident) {
     double lengthMs = incident.steps().stream().mapToDouble(Step::lengthMs).sum();
     List<Block.Share> shares = new ArrayList<>();
     for (Step step : incident.steps()) {
@@ -190,12 +211,7 @@ public final class RunFinding {
                 WaitWords.detail(step)));
       }
     }
-    Text lead =
-        incident.client().isEmpty()
-            ? Text.of("*Inside the cluster,* these steps took {}:", Format.duration(lengthMs))
-            : Text.of(
-                "*What the longest stall waited for* after \"{}\", and what governs each part:",
-                incident.label());
+    Text lead = Text.of("*Inside the cluster,* these steps took {}:", Format.duration(lengthMs));
     return List.of(Block.Paragraph.of(lead), new Block.Shares(shares));
   }
 

@@ -97,15 +97,21 @@ record WaitWords(String title, Colour colour, String remark) {
     };
   }
 
-  /** Who stood in the way, and the settings that govern the wait. */
   static Text detail(Step step) {
-    String remark = of(step.reason()).remark();
-    Text who = remark.contains("{}") ? Text.of(remark, step.broker()) : Text.of(remark);
-    return Text.join(
-        "; ",
-        List.of(
+    return of(step.reason())
+        .detail(
             step.partition().isEmpty() ? Text.EMPTY : Text.code(step.partition()),
-            who,
-            Text.list(step.settings().stream().map(Text::code).toList())));
+            step.broker(),
+            step.settings());
+  }
+
+  /** Where, who stood in the way, and the settings that govern the wait. */
+  Text detail(Text where, String brokers, List<String> settings) {
+    Text who =
+        remark.contains("{}")
+            ? Text.of(remark, brokers.isEmpty() ? "a broker" : brokers)
+            : Text.of(remark);
+    return Text.join(
+        "; ", List.of(where, who, Text.list(settings.stream().map(Text::code).toList())));
   }
 }

@@ -21,6 +21,7 @@ import metasim.core.settings.Mode;
 public final class Admin {
   private final Topics topics;
   private final Config clusterConfig;
+  private final Set<String> autoCreated = new HashSet<>();
 
   public Admin(Topics topics, Config clusterConfig) {
     this.topics = topics;
@@ -51,9 +52,14 @@ public final class Admin {
   public void autoCreate(MetadataDelta delta, Topic topic) {
     int replicas = clusterConfig.intValue(BrokerSettings.DEFAULT_REPLICATION_FACTOR);
     if (delta.find(topic) == null && canPlace(delta, replicas)) {
+      autoCreated.add(topic.name());
       delta.create(topic, Config.topic(clusterConfig, Map.of()));
       grow(delta, topic, clusterConfig.intValue(BrokerSettings.NUM_PARTITIONS), replicas);
     }
+  }
+
+  public boolean wasAutoCreated(String topic) {
+    return autoCreated.contains(topic);
   }
 
   private static Stream<PartitionChange> ofTopics(

@@ -1,0 +1,125 @@
+package metasim.reports.content.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import metasim.core.model.WaitReason;
+import metasim.core.result.DownTopic;
+import metasim.core.result.Explanation;
+import metasim.core.result.WaitTotal;
+import metasim.reports.content.common.Format;
+import metasim.reports.page.Block;
+import metasim.reports.page.Text;
+
+/** Words what a run recorded of why its clients waited. */
+final class Causes {
+  /** A reason with less of the time than this is left to {@code result.json}. */
+  private static final double NOTABLE_SHARE = 0.02;
+
+  private static final int TOPICS_TOLD_MAX = 8;
+
+  private Causes() {}
+
+  /** What most clients waited for comes first. The partitions that stayed down are told apart. */
+  static List<Block> of(Explanation explanation) {
+    Map<Boolean, List<WaitTotal>> byOutage =
+        explanation.waits().stream()
+            .collect(Collectors.partitioningBy(total -> total.reason().isOutage()));
+    List<WaitTotal> outages = requireNonNull(byOutage.get(true));
+    List<WaitTotal> others = requireNonNull(byOutage.get(false));
+    boolean downFirst =
+        clientMs(outages) > clientMs(others) && clients(outages) >= 0.9 * clients(others);
+    List<Block> blocks = new ArrayList<>(shares(others, downFirst));
+    blocks.addAll(downFirst ? 0 : blocks.size(), down(explanation.down()));
+    return blocks;
+  }
+
+  private static double clientMs(List<WaitTotal> totals) {
+    return totals.stream().mapToDouble(WaitTotal::clientMs).sum();
+  }
+
+  private static int clients(List<WaitTotal> totals) {
+    return totals.stream().mapToInt(WaitTotal::clients).max().orElse(0);
+  }
+
+  private static List<Block> shares(List<WaitTotal> totals, boolean second) {
+    double allMs = clientMs(totals);
+    List<Block.Share> shares =
+        totals.stream()
+            .filter(total -> total.clientMs() >= NOTABLE_SHARE * allMs)
+            .map(total -> share(total, allMs))
+            .toList();
+    Text lead =
+        Text.of(
+            "*What {}clients waited for,* the most time first, and what governs it:",
+            second ? "else " : "");
+    return shares.isEmpty()
+        ? List.of()
+        : List.of(Block.Paragraph.of(lead), new Block.Shares(shares));
+  }
+
+  private static Block.Share share(WaitTotal total, double allMs) {
+    WaitWords words = WaitWords.of(total.reason());
+    String amount =
+        Format.duration(total.clientMs() / total.clients())
+            + " on average for "
+            + Format.count(total.clients(), "client");
+    Text where = Text.code(Format.scopes(total.topics()));
+    return new Block.Share(
+        words.title(),
+        amount,
+        Math.round(1000 * total.clientMs() / allMs),
+        words.colour(),
+        words.detail(where, brokers(total.brokers(), total.zone()), total.settings()));
+  }
+
+  private static List<Block> down(List<DownTopic> topics) {
+    List<Text> lines =
+        new ArrayList<>(topics.stream().limit(TOPICS_TOLD_MAX).map(Causes::down).toList());
+    if (topics.size() > TOPICS_TOLD_MAX) {
+      lines.add(Text.of("{} more are in `result.json`.", topics.size() - TOPICS_TOLD_MAX));
+    }
+    return lines.isEmpty()
+        ? List.of()
+        : List.of(
+            Block.Paragraph.of(
+                Text.of("*Partitions that stayed down,* which no client setting shortens:")),
+            new Block.Bullets(lines));
+  }
+
+  private static Text down(DownTopic topic) {
+    Text harm =
+        Text.of(
+            "Records of {} waited up to {}.",
+            Format.scopes(topic.fleets()),
+            Format.duration(topic.longestMs()));
+    if (topic.reason() == WaitReason.NO_TOPIC) {
+      return Text.sentences(Text.of("Topic `{}` did not exist.", topic.topic()), harm);
+    }
+    String replicas = topic.replicas() == 1 ? "one replica" : topic.replicas() + " replicas";
+    boolean underMinIsr = topic.reason() == WaitReason.UNDER_MIN_ISR;
+    List<String> numbers = topic.partitions().stream().map(String::valueOf).toList();
+    return Text.sentences(
+        Text.of(
+            "Topic `{}` has {}{}.",
+            topic.topic(),
+            replicas,
+            underMinIsr
+                ? Text.of(" and a min ISR of {} (`min.insync.replicas`)", topic.minIsr())
+                : Text.EMPTY),
+        Text.of(
+            "{} {} had {}{}.",
+            numbers.size() == 1 ? "Partition" : "Partitions",
+            Format.scopes(numbers),
+            underMinIsr ? "too few in sync" : "no leader",
+            topic.brokers().isEmpty() ? "" : " without " + brokers(topic.brokers(), topic.zone())),
+        harm);
+  }
+
+  private static String brokers(List<String> brokers, String zone) {
+    return Format.scopes(brokers) + (zone.isEmpty() ? "" : " in zone " + zone);
+  }
+}
