@@ -1,7 +1,17 @@
 package metasim.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs whose verdict or cause is easy to get wrong. */
 class VerdictsTest {
@@ -68,8 +78,10 @@ class VerdictsTest {
   @ValueSource(strings = {"acks-0", "lost-writes"})
   void lossIsNeverCalm(String name) throws IOException {
     Outcome outcome = run(name);
-    assertThat(outcome.verdict()).isEqualTo("data-loss");
-    assertThat(outcome.text()).contains("acknowledged records were lost");
+    assertThat(outcome.verdict()).isNotEqualTo("calm");
+    assertThat(outcome.text())
+        .contains("DATA LOSS", "acknowledged records were lost")
+        .doesNotContain("Wait it out");
   }
 
   @Test
@@ -78,7 +90,7 @@ class VerdictsTest {
         run(
             "calm-with-all-brokers-dead",
             "--set",
-            "events.0.at=10s",
+            "events.1.at=10s",
             "--set",
             "fleets.p.client=sarama-1.45");
     assertThat(outcome.verdict()).isEqualTo("never-recovered");

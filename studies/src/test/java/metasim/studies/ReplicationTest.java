@@ -47,6 +47,7 @@ class ReplicationTest {
             brokers,
             List.of(),
             List.of(),
+            run.explanation(),
             run.worstClient(),
             trace);
       };

@@ -10,6 +10,7 @@ import metasim.core.cluster.control.ControlPlane;
 import metasim.core.cluster.kraft.Kraft;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.node.World;
+import metasim.core.cluster.state.Admin;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.cluster.zookeeper.Zookeeper;
 import metasim.core.event.AvailabilityEvent;
@@ -34,7 +35,12 @@ public final class Cluster {
 
     this.context =
         new ClusterContext(
-            world, brokers, new DataPlane(world), committed, new AdminQueue(committed));
+            world,
+            brokers,
+            new DataPlane(world),
+            committed,
+            new Admin(world.topics(), world.scenario().cluster().config()),
+            new AdminQueue(committed));
     this.controlPlane =
         switch (context.spec().profile().mode()) {
           case KRAFT -> new Kraft(context);

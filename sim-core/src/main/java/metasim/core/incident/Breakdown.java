@@ -1,6 +1,7 @@
 package metasim.core.incident;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import metasim.core.kernel.Micros;
 import metasim.core.result.Step;
@@ -15,6 +16,7 @@ public final class Breakdown {
   /** One client's stall. Waits in a row with the same cause make one step. */
   public static List<Step> of(List<Wait> waits, Scenario scenario, FleetSpec fleet) {
     List<Step> steps = new ArrayList<>();
+    BitSet outlasted = GoverningSettings.outlasted(waits);
     for (int from = 0, to = 1; from < waits.size(); from = to++) {
       Wait first = waits.get(from);
       while (to < waits.size() && waits.get(to).cause().equals(first.cause())) {
@@ -26,9 +28,7 @@ public final class Breakdown {
               waits.get(to - 1).toUs(),
               first.cause(),
               first.partition().toString(),
-              GoverningSettings.isOutlasted(waits, from)
-                  ? List.of()
-                  : GoverningSettings.of(first, scenario, fleet)));
+              outlasted.get(from) ? List.of() : GoverningSettings.of(first, scenario, fleet)));
     }
     return steps;
   }

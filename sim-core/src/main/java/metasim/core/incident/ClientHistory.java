@@ -34,6 +34,7 @@ public final class ClientHistory {
 
   private final ClusterHistory cluster;
   private final String host;
+  private final List<Integer> bootstrap;
   private final boolean consumes;
   private final boolean needsIsr;
   private final @Nullable GroupHistory group;
@@ -52,6 +53,7 @@ public final class ClientHistory {
     this.group = group;
     bootstrappedUs = fleet.start() == null ? Micros.LONG_AGO : Micros.NEVER;
     host = fleet.name();
+    bootstrap = fleet.bootstrap();
     consumes = fleet.profile().role() == Role.CONSUMER;
     needsIsr = needsIsr(fleet);
   }
@@ -64,7 +66,9 @@ public final class ClientHistory {
 
   /** Whether the partition could serve no client like this one at that time. */
   public boolean isBlocked(TopicPartition partition, long timeUs) {
-    return cluster.obstacle(partition, host, needsIsr, new Moment(timeUs, timeUs)).isKnown();
+    Cause cause = cluster.obstacle(partition, host, needsIsr, new Moment(timeUs, timeUs));
+    // Nothing more is written to a partition that is gone, once the client knows.
+    return cause.isKnown() && (cause.reason() != WaitReason.NO_TOPIC || partition.partition() < 0);
   }
 
   /**
@@ -121,7 +125,7 @@ public final class ClientHistory {
       TopicPartition partition = batch.partition();
       Moment moment = new Moment(timeUs, toUs);
       Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
-      cause = cause.isKnown() ? cause : ownObstacle(batch, moment);
+      cause = cause.isKnown() ? cause : refined(ownObstacle(batch, moment), moment);
       if (group != null && GroupHistory.needsOffsets(cause)) {
         Cause ofOffsets = cluster.obstacle(group.offsetsPartition, host, true, moment);
         partition = ofOffsets.isKnown() ? group.offsetsPartition : partition;
@@ -129,7 +133,9 @@ public final class ClientHistory {
       }
       Wait last = waits.isEmpty() ? null : waits.get(waits.size() - 1);
       boolean goesOn =
-          last != null && last.cause().equals(cause) && last.partition().equals(partition);
+          last != null
+              && last.cause().equals(cause)
+              && last.partition().topic() == partition.topic();
       waits.add(
           new Wait(
               goesOn ? waits.remove(waits.size() - 1).fromUs() : timeUs,
@@ -138,6 +144,14 @@ public final class ClientHistory {
               cause));
       timeUs = moment.endUs();
     }
+  }
+
+  /** A setup timeout shortens only a connect that would never succeed. */
+  private Cause refined(Cause cause, Moment moment) {
+    boolean succeeds =
+        cause.reason() == WaitReason.CONNECTING
+            && !cluster.servers.isSilent(cause.brokerId(), host, moment);
+    return succeeds ? new Cause(WaitReason.SLOW_CONNECT, cause.brokerId()) : cause;
   }
 
   private Cause ownObstacle(RecordBatch batch, Moment moment) {
@@ -172,7 +186,7 @@ public final class ClientHistory {
     }
     return lastErrorUs >= batch.dueUs(0)
         ? new Cause(WaitReason.RETRY_BACKOFF, Cause.NO_BROKER)
-        : cause;
+        : anyObstacle(moment);
   }
 
   private Cause onRoute(RecordBatch batch, Moment moment) {
@@ -200,11 +214,20 @@ public final class ClientHistory {
   }
 
   private Cause whileBootstrapping(Moment moment) {
+    if (bootstrap.stream().allMatch(id -> cluster.servers.isSilent(id, host, moment))) {
+      return new Cause(WaitReason.NO_BOOTSTRAP, bootstrap.get(0));
+    }
+    Cause cause = anyObstacle(moment);
+    return cause.isKnown() ? cause : new Cause(WaitReason.REFRESH, Cause.NO_BROKER);
+  }
+
+  /** A client that starts needs metadata and a producer id, from whichever broker it has picked. */
+  private Cause anyObstacle(Moment moment) {
     return obstacles.values().stream()
         .map(history -> history.at(moment))
         .filter(Cause::isKnown)
         .findFirst()
-        .orElse(new Cause(WaitReason.REFRESH, Cause.NO_BROKER));
+        .orElse(Cause.UNKNOWN);
   }
 
   /** The partition has a leader that could serve it, and the client has not been told which. */

@@ -114,7 +114,7 @@ public final class ClusterHistory {
   Cause obstacle(TopicPartition partition, String host, boolean needsIsr, Moment moment) {
     Placement placement = placement(partition, moment);
     PartitionState state = placement.state();
-    if (state == null
+    if (partition.partition() < 0
         && placement(new TopicPartition(partition.topic(), 0), moment).state() != null) {
       // The record has no partition yet, as its client does not know the topic.
       return Cause.UNKNOWN;
@@ -124,7 +124,9 @@ public final class ClusterHistory {
     }
     int leader = state.leader();
     long upInIsr = state.isr().stream().filter(id -> servers.isUp(id, moment)).count();
-    if (!state.hasLeader() || (upInIsr == 0 && !placement.electsUnclean())) {
+    if (!state.hasLeader() && upInIsr > 0) {
+      return new Cause(WaitReason.COMMIT, Cause.NO_BROKER);
+    } else if (!state.hasLeader() || (upInIsr == 0 && !placement.electsUnclean())) {
       return new Cause(
           WaitReason.NO_LEADER,
           state.hasLeader()

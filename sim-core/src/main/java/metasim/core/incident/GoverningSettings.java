@@ -1,6 +1,7 @@
 package metasim.core.incident;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -23,9 +24,6 @@ final class GoverningSettings {
   private static final Set<WaitReason> OWN_TIMERS =
       EnumSet.of(WaitReason.UNANSWERED, WaitReason.OLD_LEADER, WaitReason.OLD_ADDRESS);
 
-  /** More steps than a failover has. */
-  private static final int LOOK_AHEAD = 12;
-
   private GoverningSettings() {}
 
   static List<String> of(Wait wait, Scenario scenario, FleetSpec fleet) {
@@ -47,20 +45,20 @@ final class GoverningSettings {
   }
 
   /**
-   * Whether ending that wait sooner would gain nothing. A client that goes on to wait for a silent
-   * or replaced leader has its own timer running all through the failover.
+   * The waits of a stall that it would gain nothing to end sooner. A client that goes on to wait
+   * for a silent or replaced leader has had its own timer running all through the failover.
    */
-  static boolean isOutlasted(List<Wait> waits, int index) {
-    WaitReason reason = waits.get(index).cause().reason();
-    if (reason != WaitReason.DETECT_BROKER && reason != WaitReason.DETECT_CONTROLLER) {
-      return false;
+  static BitSet outlasted(List<Wait> waits) {
+    BitSet outlasted = new BitSet();
+    long laterUs = 0;
+    for (int index = waits.size() - 1; index >= 0; index--) {
+      WaitReason reason = waits.get(index).cause().reason();
+      laterUs += OWN_TIMERS.contains(reason) ? waits.get(index).lengthUs() : 0;
+      boolean detects =
+          reason == WaitReason.DETECT_BROKER || reason == WaitReason.DETECT_CONTROLLER;
+      outlasted.set(index, detects && laterUs > Micros.SECOND);
     }
-    long ownUs =
-        waits.subList(index, Math.min(waits.size(), index + LOOK_AHEAD)).stream()
-            .filter(wait -> OWN_TIMERS.contains(wait.cause().reason()))
-            .mapToLong(Wait::lengthUs)
-            .sum();
-    return ownUs > Micros.SECOND;
+    return outlasted;
   }
 
   static List<String> ofCluster(WaitReason reason, Scenario scenario) {

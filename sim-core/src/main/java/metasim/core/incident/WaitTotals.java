@@ -1,5 +1,6 @@
 package metasim.core.incident;
 
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -43,6 +44,7 @@ public final class WaitTotals {
     long measureFromUs = Micros.of(scenario.measureFrom());
     Map<WaitReason, List<String>> settings = new EnumMap<>(WaitReason.class);
     for (List<Wait> waits : stalls) {
+      BitSet outlasted = GoverningSettings.outlasted(waits);
       for (int index = 0; index < waits.size(); index++) {
         Wait wait = waits.get(index);
         long lengthUs = wait.toUs() - Math.max(wait.fromUs(), measureFromUs);
@@ -58,7 +60,8 @@ public final class WaitTotals {
         if (wait.cause().brokerId() != Cause.NO_BROKER) {
           sum.brokersUs.merge(wait.cause().brokerId(), lengthUs, Long::sum);
         }
-        long governedUs = GoverningSettings.isOutlasted(waits, index) ? 0 : lengthUs;
+        // A setting is named only if it governs more of the time than it does not.
+        long governedUs = outlasted.get(index) ? -lengthUs : lengthUs;
         settings
             .computeIfAbsent(reason, unused -> GoverningSettings.of(wait, scenario, fleet))
             .forEach(setting -> sum.settingsUs.merge(setting, governedUs, Long::sum));

@@ -115,7 +115,7 @@ public final class ClientMeter implements ClientProbe {
       }
     }
     if (stalls != null) {
-      stalls.succeeded(batch.partition(), lastUs);
+      stalls.succeeded(batch.partition());
     }
   }
 

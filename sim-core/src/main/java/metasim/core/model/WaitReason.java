@@ -36,8 +36,12 @@ public enum WaitReason {
   UNANSWERED,
   /** A request was answered, but late. */
   SLOW_ANSWER,
-  /** A connection is being opened. */
+  /** A connection is being opened to a host that does not answer. */
   CONNECTING,
+  /** A broker that runs is slow to accept a connection, or to finish its handshakes. */
+  SLOW_CONNECT,
+  /** The client knows no broker yet, and none of its bootstrap servers answers. */
+  NO_BOOTSTRAP,
   /** The client has lost its connection, and has not opened another yet. */
   RECONNECT_BACKOFF,
   /** The client has met an error, and has not tried again yet. */

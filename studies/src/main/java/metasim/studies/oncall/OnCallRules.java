@@ -60,7 +60,7 @@ public final class OnCallRules {
     return new Diagnosis(
         verdict,
         List.of(verdict),
-        rules.summary(verdict),
+        rules.summary(verdict) + rules.loss(),
         List.of(rules.stormRule(), rules.errorRule(), rules.patienceRule(), rules.lagRule()),
         run.explanation());
   }
@@ -134,7 +134,7 @@ public final class OnCallRules {
       return Kind.NEVER_RECOVERED;
     }
     if (total(Metric.LOST_RECORDS) > 0) {
-      return Kind.DATA_LOSS;
+      return trouble.happened() ? Kind.SELF_HEALING : Kind.DATA_LOSS;
     }
     if (run.explanation().doubt() != Explanation.Doubt.NONE) {
       return Kind.INCONCLUSIVE;
@@ -146,11 +146,18 @@ public final class OnCallRules {
     return run.total().get(metric);
   }
 
+  private String loss() {
+    return total(Metric.LOST_RECORDS) == 0
+        ? ""
+        : " Data was lost: producers were told that records were written which are not in the log. That happens with acks of 0 or 1, and with acks=all only if no in-sync replica survives.";
+  }
+
   private String healing() {
     if (!trouble.happened()) {
       return "No storm and no stall, and clients are writing again, but not every record got through.";
     }
-    String advice = total(Metric.FAILED_RECORDS) > 0 ? "." : ". Wait it out.";
+    String advice =
+        total(Metric.FAILED_RECORDS) + total(Metric.LOST_RECORDS) > 0 ? "." : ". Wait it out.";
     return (storm.happened()
             ? "A storm that heals itself"
             : "No storm, but a stall that heals itself")
@@ -171,8 +178,7 @@ public final class OnCallRules {
                   + seconds(durationS)
                   + "."
               : "Too idle to tell: partitions could serve nobody for a while, but no record was due there, so no stall can show. Add a producer that writes to the topics, or raise 'rate'.";
-      case DATA_LOSS ->
-          "Data was lost: producers were told that records were written which are not in the log. Only acks=all, with min.insync.replicas of 2 or more and no unclean election, rules that out.";
+      case DATA_LOSS -> "No storm and no stall.";
       case NEVER_RECOVERED ->
           "Not recovered: "
               + (storm.ongoing()

@@ -67,7 +67,8 @@ public final class Format {
 
   /** As in "topics.a, topics.b, topics.c and 397 more". */
   public static String scopes(List<String> scopes) {
-    int named = Math.min(scopes.size(), SCOPES_NAMED_MAX);
+    // "And 1 more" is no shorter than the name.
+    int named = scopes.size() > SCOPES_NAMED_MAX + 1 ? SCOPES_NAMED_MAX : scopes.size();
     return String.join(", ", scopes.subList(0, named))
         + (named < scopes.size() ? " and " + (scopes.size() - named) + " more" : "");
   }

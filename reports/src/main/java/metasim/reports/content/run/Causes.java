@@ -32,7 +32,7 @@ final class Causes {
     List<WaitTotal> others = requireNonNull(byOutage.get(false));
     boolean downFirst =
         clientMs(outages) > clientMs(others) && clients(outages) >= 0.9 * clients(others);
-    List<Block> blocks = new ArrayList<>(shares(others, downFirst));
+    List<Block> blocks = new ArrayList<>(shares(others, clientMs(explanation.waits()), downFirst));
     blocks.addAll(downFirst ? 0 : blocks.size(), down(explanation.down()));
     return blocks;
   }
@@ -45,8 +45,7 @@ final class Causes {
     return totals.stream().mapToInt(WaitTotal::clients).max().orElse(0);
   }
 
-  private static List<Block> shares(List<WaitTotal> totals, boolean second) {
-    double allMs = clientMs(totals);
+  private static List<Block> shares(List<WaitTotal> totals, double allMs, boolean second) {
     List<Block.Share> shares =
         totals.stream()
             .filter(total -> total.clientMs() >= NOTABLE_SHARE * allMs)
@@ -97,11 +96,15 @@ final class Causes {
             Format.scopes(topic.fleets()),
             Format.duration(topic.longestMs()));
     if (topic.reason() == WaitReason.NO_TOPIC) {
-      return Text.sentences(Text.of("Topic `{}` did not exist.", topic.topic()), harm);
+      return Text.sentences(
+          topic.partitions().isEmpty()
+              ? Text.of("Topic `{}` did not exist.", topic.topic())
+              : Text.of("{} of topic `{}` did not exist.", partitions(topic), topic.topic()),
+          harm);
     }
     String replicas = topic.replicas() == 1 ? "one replica" : topic.replicas() + " replicas";
     boolean underMinIsr = topic.reason() == WaitReason.UNDER_MIN_ISR;
-    List<String> numbers = topic.partitions().stream().map(String::valueOf).toList();
+
     return Text.sentences(
         Text.of(
             "Topic `{}` has {}{}.",
@@ -111,12 +114,16 @@ final class Causes {
                 ? Text.of(" and a min ISR of {} (`min.insync.replicas`)", topic.minIsr())
                 : Text.EMPTY),
         Text.of(
-            "{} {} had {}{}.",
-            numbers.size() == 1 ? "Partition" : "Partitions",
-            Format.scopes(numbers),
+            "{} had {}{}.",
+            partitions(topic),
             underMinIsr ? "too few in sync" : "no leader",
             topic.brokers().isEmpty() ? "" : " without " + brokers(topic.brokers(), topic.zone())),
         harm);
+  }
+
+  private static String partitions(DownTopic topic) {
+    return (topic.partitions().size() == 1 ? "Partition " : "Partitions ")
+        + Format.scopes(topic.partitions().stream().map(String::valueOf).toList());
   }
 
   private static String brokers(List<String> brokers, String zone) {

@@ -71,9 +71,11 @@ public final class RunFinding {
     say.accept(Trust.caveats(result));
     Optional<Diagnosis.Kind> verdict =
         Optional.ofNullable(base.diagnosis()).map(Diagnosis::verdict);
+    boolean alsoLoses =
+        median(Metric.LOST_RECORDS) > 0 && !verdict.equals(Optional.of(Diagnosis.Kind.DATA_LOSS));
     return new Finding(
-        verdict.map(RunFinding::label).orElse("Result"),
-        verdict.map(RunFinding::tone).orElse(Tone.NEUTRAL),
+        verdict.map(RunFinding::label).orElse("Result") + (alsoLoses ? ", with data loss" : ""),
+        alsoLoses ? Tone.BAD : verdict.map(RunFinding::tone).orElse(Tone.NEUTRAL),
         headline(),
         blocks);
   }
@@ -150,11 +152,16 @@ public final class RunFinding {
           + " in all";
     }
     if (!stalls.fillRecovery()) {
-      return "Clients stalled in "
-          + Format.count(stalls.incidents().size(), "incident")
-          + ", and took "
-          + seconds(stalls.worst().orElseThrow())
-          + " to recover from the worst";
+      String longest =
+          base.metric(Metric.LONGEST_STALL_S).isRecorded()
+              ? Format.medianWithUnit(base, Metric.LONGEST_STALL_S)
+              : seconds(stalls.worst().orElseThrow());
+      return stalls.incidents().size() > 1
+          ? "Clients stalled in "
+              + Format.count(stalls.incidents().size(), "incident")
+              + ", for up to "
+              + longest
+          : "Clients stalled for up to " + longest;
     }
     String recovery = Format.medianWithUnit(base, Metric.RECOVERY_S);
     return median(Metric.RECOVERY_S) > NOTABLE_RATIO * median(Metric.LONGEST_STALL_S)

@@ -24,7 +24,7 @@ record WaitWords(String title, Colour colour, String remark) {
           new WaitWords(
               "Brokers applying the change",
               Colour.BLUE,
-              "{} was late, which no client setting changes");
+              "late at {}, which no client setting changes");
       case NO_LEADER ->
           new WaitWords(
               "Waiting on a partition with no leader",
@@ -52,7 +52,13 @@ record WaitWords(String title, Colour colour, String remark) {
       case UNANSWERED ->
           new WaitWords("Waiting on an unanswered request", Colour.VERMILION, "to {}");
       case SLOW_ANSWER -> new WaitWords("Waiting on a slow answer", Colour.SKY, "from {}");
-      case CONNECTING -> new WaitWords("Connecting", Colour.PINK, "to {}");
+      case CONNECTING -> new WaitWords("Connecting to a silent host", Colour.PINK, "{}");
+      case SLOW_CONNECT -> new WaitWords("Slow connects and handshakes", Colour.PINK, "at {}");
+      case NO_BOOTSTRAP ->
+          new WaitWords(
+              "No bootstrap server answers",
+              Colour.INDIGO,
+              "`bootstrap.servers` lists only brokers that are down, such as {}");
       case RECONNECT_BACKOFF ->
           new WaitWords("Client backoff after a lost connection", Colour.VERMILION, "to {}");
       case RETRY_BACKOFF -> new WaitWords("Client backoff after an error", Colour.VERMILION, "");

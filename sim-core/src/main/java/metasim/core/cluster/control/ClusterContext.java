@@ -25,6 +25,7 @@ public record ClusterContext(
     List<Node> brokers,
     DataPlane dataPlane,
     CommittedState committed,
+    Admin admin,
     AdminQueue adminQueue) {
 
   public ClusterSpec spec() {
@@ -41,10 +42,6 @@ public record ClusterContext(
 
   public MetadataDelta newDelta(ClusterState base) {
     return new MetadataDelta(base, spec().profile());
-  }
-
-  public Admin admin() {
-    return new Admin(world.topics(), config());
   }
 
   /** The time between two looks at whether partitions can return to their preferred leaders. */
