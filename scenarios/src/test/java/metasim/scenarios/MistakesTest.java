@@ -75,7 +75,7 @@ class MistakesTest {
         "fleets.checkout.count=64,000 | no thousands separator",
         "fleets.checkout.count=1.5 | whole number",
         "fleets.checkout.client=java-2.8 | java-3.5 to java-4.3",
-        "fleets.checkout.pattern=o.* | cannot subscribe",
+        "fleets.checkout.pattern=o.* | cannot subscribe", "fleets.checkout.process-time=2ms | is for consumers in a group", "fleets.checkout.commit=sync | is for consumers in a group", "fleets=[{name: a, role: consumer, commit: often}] | async",
         "fleets.checkout.topics=x* | matches no topic",
         "fleets.checkout.topics-per-client=2 | only 1 topics",
         "fleets.checkout.bootstrap=[4] | there is no broker-4",

@@ -59,8 +59,11 @@ record RandomFleet(long seed, List<Long> settings) {
     if (!wild && (awaitsTopic || topicsChange)) {
       followTopics(config, profile);
     }
-    return fleet.putIf(dice.oneIn(3), "bootstrap", bootstrap).put("config", config);
-  }
+    fleet.putIf(dice.oneIn(3), "bootstrap", bootstrap).put("config", config);
+return inGroup ? addWork(fleet, wild, dice) : fleet; }
+
+private static Flow addWork(Flow fleet, boolean wild, Dice dice) {
+return fleet.putIf(dice.oneIn(2), "process-time", dice.oneOf("1ms", "{exponential: 5ms}", wild ? "2s" : "10ms")).putIf(dice.oneIn(3), "commit", "sync"); }
 
   private static void followTopics(Flow config, ClientProfile profile) {
     config.put(
