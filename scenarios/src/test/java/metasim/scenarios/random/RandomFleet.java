@@ -59,11 +59,20 @@ record RandomFleet(long seed, List<Long> settings) {
     if (!wild && (awaitsTopic || topicsChange)) {
       followTopics(config, profile);
     }
+    // A JoinGroup on a host that has vanished is given up only after this long.
+    config.putIf(!wild && inGroup, "max.poll.interval.ms", 60_000);
     fleet.putIf(dice.oneIn(3), "bootstrap", bootstrap).put("config", config);
-return inGroup ? addWork(fleet, wild, dice) : fleet; }
+    return inGroup ? addWork(fleet, wild, dice) : fleet;
+  }
 
-private static Flow addWork(Flow fleet, boolean wild, Dice dice) {
-return fleet.putIf(dice.oneIn(2), "process-time", dice.oneOf("1ms", "{exponential: 5ms}", wild ? "2s" : "10ms")).putIf(dice.oneIn(3), "commit", "sync"); }
+  private static Flow addWork(Flow fleet, boolean wild, Dice dice) {
+    return fleet
+        .putIf(
+            dice.oneIn(2),
+            "process-time",
+            dice.oneOf("1ms", "{exponential: 5ms}", wild ? "2s" : "10ms"))
+        .putIf(dice.oneIn(3), "commit", "sync");
+  }
 
   private static void followTopics(Flow config, ClientProfile profile) {
     config.put(

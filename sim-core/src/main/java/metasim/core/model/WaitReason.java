@@ -66,6 +66,8 @@ public enum WaitReason {
   BUSY_MEMBER,
   /** The first rebalance of an empty group waits for more members. */
   REBALANCE_DELAY,
+  /** A JoinGroup is never answered, and the member waits for as long as a rebalance may take. */
+  UNANSWERED_JOIN,
   /** No member of the group is running. */
   STOPPED,
   /** A consumer's application works on earlier records. */

@@ -80,6 +80,11 @@ record WaitWords(String title, Colour colour, String remark) {
               "it first finishes the records of its last poll");
       case REBALANCE_DELAY ->
           new WaitWords("Waiting for more members", Colour.PINK, "the group was empty");
+      case UNANSWERED_JOIN ->
+          new WaitWords(
+              "Waiting on an unanswered JoinGroup",
+              Colour.VERMILION,
+              "the coordinator fell silent during a rebalance");
       case STOPPED ->
           new WaitWords("Consumers stopped", Colour.INDIGO, "no member of the group was running");
       case BACKLOG ->

@@ -132,13 +132,7 @@ public final class GroupMember {
   public void setSearching(boolean now) {
     if (now != searching && !closed) {
       searching = now;
-      context
-          .probe()
-          .heldUp(
-              WaitScope.CLIENT,
-              context.nowUs(),
-              now ? WaitReason.FIND_COORDINATOR : WaitReason.UNKNOWN,
-              ClientProbe.NO_BROKER);
+      report(searchingOrNot(), context.nowUs());
     }
   }
 
@@ -214,14 +208,32 @@ public final class GroupMember {
     closed = true;
   }
 
+  private WaitReason searchingOrNot() {
+    return searching ? WaitReason.FIND_COORDINATOR : WaitReason.UNKNOWN;
+  }
+
+  private void report(WaitReason reason, long fromUs) {
+    context.probe().heldUp(WaitScope.CLIENT, fromUs, reason, ClientProbe.NO_BROKER);
+  }
+
   private static Consumer<GroupResponse> done(Consumer<ErrorCode> onDone) {
     return response -> onDone.accept(response.error());
   }
 
   private void sendJoin(BiConsumer<Api, ErrorCode> onDone) {
+    GroupRequest.Join join =
+        GroupRequest.Join.of(context.fleet(), new Subscription(memberId, topics));
+    long sentUs = context.nowUs();
     send(
-        GroupRequest.Join.of(context.fleet(), new Subscription(memberId, topics)),
+        join,
         response -> {
+          boolean timedOut =
+              response.error() == ErrorCode.NETWORK_EXCEPTION
+                  && context.nowUs() - sentUs >= join.rebalanceTimeoutUs();
+          if (timedOut && !closed) {
+            report(WaitReason.UNANSWERED_JOIN, sentUs);
+            report(searchingOrNot(), context.nowUs());
+          }
           if (response instanceof GroupResponse.MemberIdRequired offer) {
             memberId = offer.memberId();
             sendJoin(onDone);

@@ -80,6 +80,7 @@ public final class JavaLibrary {
       case BATCHING -> List.of(LINGER_MS);
       case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);
       case BUSY_MEMBER -> List.of(JavaSettings.MAX_POLL_RECORDS);
+      case UNANSWERED_JOIN -> List.of(JavaSettings.MAX_POLL_INTERVAL_MS);
       case DEAD_MEMBER -> List.of(SESSION_TIMEOUT_MS);
       default -> List.of();
     };

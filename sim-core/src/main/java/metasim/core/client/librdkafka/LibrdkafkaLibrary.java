@@ -80,6 +80,7 @@ public final class LibrdkafkaLibrary {
       case OLD_LEADER -> List.of(TOPIC_METADATA_REFRESH_INTERVAL_MS);
       case BATCHING -> List.of(QUEUE_BUFFERING_MAX_MS);
       case REBALANCE -> List.of(HEARTBEAT_INTERVAL_MS);
+      case UNANSWERED_JOIN -> List.of(MAX_POLL_INTERVAL_MS);
       case DEAD_MEMBER -> List.of(SESSION_TIMEOUT_MS);
       default -> List.of();
     };

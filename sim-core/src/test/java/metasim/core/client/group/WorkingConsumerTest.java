@@ -188,15 +188,44 @@ class WorkingConsumerTest {
   }
 
   @Test
-void memberThatCannotReachABrokerToAskIsLookingForItsCoordinator() {
-// Its only bootstrap server holds nothing that the group needs, and stands still.
-Map<String, String> cluster = Map.of("offsets.topic.num.partitions", "1", "offsets.topic.replication.factor", "1", "group.initial.rebalance.delay.ms", "0");
-RunResult result = run(reading(consumers(client).coordinator(1).bootstrap(3), 10, cluster).assignment(List.of(List.of(1, 2)))
-.at(1, restart(1)).at(1, new NodeAction.Pause(broker(3), Duration.ofSeconds(6))).lasting(12));
-assertThat(waited(result, WaitReason.FIND_COORDINATOR)).isBetween(4.8, 6.2);
-}
+  void memberThatCannotReachABrokerToAskIsLookingForItsCoordinator() {
+    // Its only bootstrap server holds nothing that the group needs, and stands still.
+    Map<String, String> cluster =
+        Map.of(
+            "offsets.topic.num.partitions",
+            "1",
+            "offsets.topic.replication.factor",
+            "1",
+            "group.initial.rebalance.delay.ms",
+            "0");
+    RunResult result =
+        run(
+            reading(consumers(client).coordinator(1).bootstrap(3), 10, cluster)
+                .assignment(List.of(List.of(1, 2)))
+                .at(1, restart(1))
+                .at(1, new NodeAction.Pause(broker(3), Duration.ofSeconds(6)))
+                .lasting(12));
+    assertThat(waited(result, WaitReason.FIND_COORDINATOR)).isBetween(4.8, 6.2);
+  }
 
-private static TestScenario withoutCoordinator(TestFleet group) {
+  @Test
+  void joinOnACoordinatorThatVanishesIsAwaitedForThePollInterval() {
+    TestFleet group =
+        consumers(client)
+            .coordinator(1)
+            .startingAt(0)
+            .set("auto.offset.reset", "earliest")
+            .set("max.poll.interval.ms", 45_000);
+    RunResult result =
+        run(
+            reading(group, 1, Map.of("offsets.topic.num.partitions", "1"))
+                .assignment(List.of(List.of(2, 3)))
+                .at(0.9, new NodeAction.Vanish(broker(1)))
+                .lasting(62));
+    assertThat(waited(result, WaitReason.UNANSWERED_JOIN)).isBetween(45.0, 51.0);
+  }
+
+  private static TestScenario withoutCoordinator(TestFleet group) {
     return reading(group, 10)
         .assignment(List.of(List.of(2, 3)))
         .at(1, new NodeAction.Crash(broker(1)))

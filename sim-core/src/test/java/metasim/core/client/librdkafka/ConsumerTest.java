@@ -273,9 +273,7 @@ class ConsumerTest extends SeededTest {
         .isGreaterThan(3_000);
   }
 
-  
-
-private static List<Double> sent(TracedRun result, Api api) {
+  private static List<Double> sent(TracedRun result, Api api) {
     return result.times(RequestSent.class, e -> e.request().api() == api);
   }
 

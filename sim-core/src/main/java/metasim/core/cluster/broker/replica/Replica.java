@@ -13,7 +13,8 @@ public final class Replica {
   private final PartitionLog log;
   private PartitionState state;
   private @Nullable LeaderReplica leaderReplica;
-  private @Nullable List<PendingRead> reads; private int pruneAtSize;
+  private @Nullable List<PendingRead> reads;
+  private int pruneAtSize;
 
   Replica(TopicPartition partition, PartitionLog log, PartitionState state) {
     this.partition = partition;
@@ -58,7 +59,10 @@ public final class Replica {
       reads = new ArrayList<>();
     }
     // Pruning at every fetch would cost the square of the number of groups.
-if (reads.size() >= pruneAtSize) { reads.removeIf(PendingRead::isDone); pruneAtSize = 2 * reads.size(); }
+    if (reads.size() >= pruneAtSize) {
+      reads.removeIf(PendingRead::isDone);
+      pruneAtSize = 2 * reads.size();
+    }
     reads.add(read);
   }
 

@@ -1,17 +1,16 @@
 package metasim.core.client.java.consumer;
 
-import metasim.core.TestFleet;
 import static metasim.core.TestFleet.consumers;
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import metasim.core.RunOptions;
 import metasim.core.Simulation;
+import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.kernel.RandomStream;
 import metasim.core.result.Metric;
@@ -37,12 +36,15 @@ class GroupUnderFaultsTest {
     TestScenario scenario =
         new TestScenario(version, Map.of("offsets.topic.num.partitions", "2"))
             .with(
-                working(random.pick(List.of("java-" + version, "librdkafka-2.14")), random).count(3)
+                working(random.pick(List.of("java-" + version, "librdkafka-2.14")), random)
+                    .count(3)
                     .set("session.timeout.ms", 6_000)
                     .set("enable.auto.commit", random.nextBoolean()))
             .with(producers("java-4.3").named("writers").rate(2))
             // The first event starts the measurement, and the last leaves time to read everything.
-.at(0, new FleetAction.Scale("writers", 1, Duration.ZERO)).at(110, new FleetAction.Scale("writers", 0, Duration.ZERO)).lasting(120);
+            .at(0, new FleetAction.Scale("writers", 1, Duration.ZERO))
+            .at(110, new FleetAction.Scale("writers", 0, Duration.ZERO))
+            .lasting(120);
     for (int fault = 0; fault < FAULTS; fault++) {
       scenario.at(5 * fault + random.nextDouble(0, 5), fault(random));
     }
@@ -55,10 +57,13 @@ class GroupUnderFaultsTest {
   }
 
   private static TestFleet working(String client, RandomStream random) {
-TestFleet group = consumers(client).processing(random.pick(List.of(0, 1, 150)));
-return random.nextBoolean() ? group.committingSync().set("max.poll.interval.ms", 20_000) : group; }
+    TestFleet group = consumers(client).processing(random.pick(List.of(0, 1, 150)));
+    return random.nextBoolean()
+        ? group.committingSync().set("max.poll.interval.ms", 20_000)
+        : group;
+  }
 
-private static Action fault(RandomStream random) {
+  private static Action fault(RandomStream random) {
     List<Target> victim = broker(1 + random.nextInt(3));
     Duration length = Duration.ofSeconds(1 + random.nextInt(15));
     return random.pick(
@@ -67,7 +72,8 @@ private static Action fault(RandomStream random) {
             new NodeAction.Pause(victim, length),
             new NetworkAction.Partition(victim, List.of(), length),
             new NetworkAction.Partition(List.of(new Target.Fleet("app")), List.of(), length),
-            new AdminAction.MoveLeaders(List.of()), new FleetAction.RestartFleet("app", length, Duration.ofSeconds(2)),
+            new AdminAction.MoveLeaders(List.of()),
+            new FleetAction.RestartFleet("app", length, Duration.ofSeconds(2)),
             new FleetAction.Scale("app", 1 + random.nextInt(5), Duration.ZERO)));
   }
 }
