@@ -63,7 +63,9 @@ public final class Fleet {
     return clients;
   }
 
-  /** Whether some client is still due to start or stop. */
+  public int runningClients() { return running.cardinality(); }
+
+/** Whether some client is still due to start or stop. */
   public boolean isChanging() {
     return surroundings.clock().nowUs() <= changingUntilUs;
   }

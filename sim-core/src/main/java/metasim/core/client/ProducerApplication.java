@@ -135,7 +135,6 @@ public final class ProducerApplication implements Client {
     }
     state = State.SKIPPING;
     nextRecord.cancel();
-    context.probe().setSampling(false);
     return true;
   }
 

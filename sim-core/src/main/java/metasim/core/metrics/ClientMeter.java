@@ -1,5 +1,6 @@
 package metasim.core.metrics;
 
+import static java.util.Objects.requireNonNull;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -161,8 +162,8 @@ public final class ClientMeter implements ClientProbe {
   }
 
   @Override
-  public void setSampling(boolean calm) {
-    samplingSinceUs = calm ? nowUs() : Micros.NEVER;
+  public void setSampling(boolean on) {
+    samplingSinceUs = on ? nowUs() : Micros.NEVER;
     outstandingFromBeforeSampling = outstandingRecords;
   }
 
@@ -237,7 +238,7 @@ public final class ClientMeter implements ClientProbe {
               : firstUs + (lastUs - firstUs) * record / (batch.size() - 1);
       fleet.waited(nowUs, endUs - dueUs, 1);
       if (dueUs >= samplingSinceUs) {
-        fleet.sample.add(endUs - dueUs);
+        requireNonNull(fleet.sample).add(dueUs, endUs);
       } else {
         outstandingFromBeforeSampling--;
       }

@@ -1,5 +1,6 @@
 package metasim.core.metrics;
 
+import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -23,7 +24,8 @@ public final class FleetMeter {
   final Ledger ledger;
   final Tallies tallies;
   final FleetSpec spec;
-  final LatencySample sample;
+  @Nullable LatencySample sample;
+private long skippedRecords;
 
   private final String name;
   private final Trace trace;
@@ -62,7 +64,7 @@ public final class FleetMeter {
   FleetMeter(FleetSpec spec, Tallies tallies, Ledger ledger, Trace trace) {
     this.spec = spec;
     this.name = spec.name();
-    this.sample = new LatencySample(spec.rate());
+    
     this.ledger = ledger;
     this.trace = trace;
     this.tallies = tallies;
@@ -87,21 +89,26 @@ public final class FleetMeter {
     return group;
   }
 
-  public void clearSample() {
-    sample.clear();
-  }
+  /** Where the latencies of its sampling clients go. */
+public void setSample(LatencySample shared) { sample = shared; }
 
-  /** The longest latency in the sample, or {@link Micros#NEVER} while too few are known. */
-  public long sampledLatencyUsMax() {
-    return sample.latencyUsMax();
-  }
+/** For a group, the records that it could have and has not processed. */
+public long lagRecords() { return group == null ? 0 : group.lagRecords(); }
 
-  /** Counts records that were not simulated as delivered, with the latencies of the sample. */
-  public void skipped(long count) {
+/** From now on the latencies of all its clients go into the sample, or those of none. */
+public void setSampling(boolean on) { clients.forEach(client -> client.setSampling(on)); }
+
+/** Counts records that were not simulated as delivered, with the latencies of the sample. */
+public void skipped(long count) {
+  if (count > 0) {
     long nowUs = ledger.clock.nowUs();
     delivered(nowUs, count);
-    sample.repeat(count, this, nowUs);
+    skippedRecords += nowUs >= tallies.whole.fromUs() ? count : 0;
+    latencies.add(nowUs, requireNonNull(sample));
+    tallies.current().noteLatency(sample.slowestUs());
+    ledger.total.current().noteLatency(sample.slowestUs());
   }
+}
 
   String name() {
     return name;
@@ -177,6 +184,7 @@ public final class FleetMeter {
   /** Adds up the errors, the latencies and the stalls. */
   void finish() {
     latencies.flush();
+if (skippedRecords > 0) { requireNonNull(sample).shareOut(skippedRecords, tallies.whole, ledger.endUs); }
     if (group != null) {
       group.advance();
     }

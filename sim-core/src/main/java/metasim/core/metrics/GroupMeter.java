@@ -89,7 +89,9 @@ final class GroupMeter implements GroupProbe {
     changedUs = nowUs;
   }
 
-  private void updateLag() {
+  long lagRecords() { return lagRecords; }
+
+private void updateLag() {
     lagRecords = unprocessedRecords - (long) workedOffRecords;
   }
 }

@@ -28,7 +28,13 @@ final class LatencySeries {
     binLatencyUsMax = Math.max(binLatencyUsMax, latencyUs);
   }
 
-  void flush() {
+  /** Records were skipped in this bin. */
+void add(long nowUs, LatencySample sample) {
+  p99.raise(nowUs, Micros.toMillis(sample.p99Us()));
+  max.raise(nowUs, Micros.toMillis(sample.slowestUs()));
+}
+
+void flush() {
     p99.raise(
         binStartUs,
         Micros.toMillis(Math.min(binLatencyUsMax, binLatenciesUs.getValueAtPercentile(99))));

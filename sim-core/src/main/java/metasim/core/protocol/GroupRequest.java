@@ -64,8 +64,8 @@ public sealed interface GroupRequest extends Request {
     }
   }
 
-  /** Keeps the session alive, and is how a member learns of a rebalance. */
-  record Heartbeat(String group, String memberId, int generation) implements GroupRequest {
+  /** Keeps the session alive, and is how a member learns of a rebalance. Only a lull needs its interval. */
+  record Heartbeat(String group, String memberId, int generation, long intervalUs) implements GroupRequest {
     @Override
     public Api api() {
       return Api.HEARTBEAT;

@@ -1,5 +1,6 @@
 package metasim.core.client.group;
 
+import java.util.Optional;
 import java.util.function.Supplier;
 import metasim.core.client.Client;
 import metasim.core.metadata.ClusterImage;
@@ -36,7 +37,12 @@ public final class ConsumerApplication implements Client {
     consumer = null;
   }
 
-  @Override
+  /** Empty while the application is stopped. */
+public Optional<ConsumerClient> consumer() { return Optional.ofNullable(consumer); }
+
+public ConsumerGroup group() { return group; }
+
+@Override
   public void reportPending() {
     group.reportPending();
   }

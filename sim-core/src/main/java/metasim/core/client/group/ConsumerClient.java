@@ -1,5 +1,6 @@
 package metasim.core.client.group;
 
+import metasim.core.metadata.TopicPartition;
 import metasim.core.metadata.ClusterImage;
 
 /** One consumer object of some library, from its construction to its closing. */
@@ -13,6 +14,14 @@ public interface ConsumerClient {
   /** Commits, leaves the group and closes its connections. */
   void close();
 
-  /** Throws an {@link IllegalStateException} if its state is not one that it can be in. */
+  GroupMember member();
+
+/** Whether a record of any of its partitions would be fetched at once. Only fast-forward asks. */
+boolean readsAtOnce(Leaders truth);
+
+/** Who really leads. */
+interface Leaders { boolean leads(int brokerId, TopicPartition partition); }
+
+/** Throws an {@link IllegalStateException} if its state is not one that it can be in. */
   default void checkInvariants() {}
 }

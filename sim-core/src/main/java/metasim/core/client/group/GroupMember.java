@@ -1,5 +1,7 @@
 package metasim.core.client.group;
 
+import metasim.core.network.Lull;
+import java.util.function.LongConsumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -43,6 +45,7 @@ public final class GroupMember {
   private boolean rejoinNeeded = true;
   private boolean joining;
   private boolean searching;
+private boolean resting;
   private boolean closed;
 
   public GroupMember(ClientContext context, ConsumerGroup group, CoordinatorLink link) {
@@ -150,9 +153,31 @@ public final class GroupMember {
         });
   }
 
-  public void heartbeat(Consumer<ErrorCode> onDone) {
-    send(new GroupRequest.Heartbeat(groupName, memberId, generation), done(onDone));
-  }
+  /**
+ * A heartbeat that is sent and answered within one lull stands for all that follow it, and the member
+ * {@link #isResting}. When the lull ends, {@code onRested} is told when the last would have been sent.
+ */
+public void heartbeat(long intervalUs, Consumer<ErrorCode> onDone, LongConsumer onRested) {
+  Lull lull = context.surroundings().network().lull();
+  int lullId = lull.id();
+  long sentUs = context.nowUs();
+  send(new GroupRequest.Heartbeat(groupName, memberId, generation, intervalUs), response -> {
+    if (response.error() == ErrorCode.NONE && lull.isOn() && lull.id() == lullId && isSteady() && !resting) {
+      resting = true;
+      lull.repeat(sentUs, intervalUs, lastUs -> {
+        resting = false;
+        onRested.accept(lastUs);
+      });
+    }
+    onDone.accept(response.error());
+  });
+}
+
+/** Whether it need send no heartbeat, as fast-forward takes them to go on. */
+public boolean isResting() { return resting; }
+
+/** Whether it has its partitions and its coordinator, and knows of no reason to join again. */
+public boolean isSteady() { return isMember() && !rejoinNeeded && !searching && !closed; }
 
   /** Commits what has been processed by now. */
   public void commit(List<? extends Cursor> cursors, Consumer<ErrorCode> onDone) {

@@ -1,5 +1,6 @@
 package metasim.core.client.librdkafka;
 
+import metasim.core.client.group.ConsumerClient;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -59,7 +60,11 @@ final class Fetcher {
     loops.keySet().forEach(BrokerLink::startWarm);
   }
 
-  boolean isIdle() {
+  boolean readsAtOnce(ConsumerClient.Leaders truth) {
+  return positions.values().stream().allMatch(position -> position.state == Position.State.ACTIVE && position.pausedUntilUs <= handle.nowUs() && position.leader != null && position.leader.isReady() && truth.leads(position.leader.brokerId(), position.partition));
+}
+
+boolean isIdle() {
     return positions.isEmpty();
   }
 

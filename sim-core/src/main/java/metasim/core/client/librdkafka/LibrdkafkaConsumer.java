@@ -119,6 +119,12 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
   }
 
   @Override
+public boolean readsAtOnce(Leaders truth) { return member.isSteady() && fetcher.readsAtOnce(truth); }
+
+@Override
+public GroupMember member() { return member; }
+
+@Override
   public void onMetadataChanged() {
     fetcher.followMetadata();
     serveSoon();
@@ -207,7 +213,8 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
     if (member.needsJoin()) {
       sessionEndUs = Micros.NEVER;
     }
-    if (sessionEndUs <= handle.nowUs()) {
+    long endUs = member.isResting() ? Micros.NEVER : sessionEndUs;
+if (endUs <= handle.nowUs()) {
       member.forgetMembership(Reason.SESSION_TIMEOUT);
     } else if (member.isMember() && processor.overdueUs() <= handle.nowUs()) {
       member.leaveOverdue();
@@ -215,7 +222,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
     if (member.needsJoin() && !processor.isBusy()) {
       rejoin();
     } else if (member.isMember()) {
-      wakeBy(Math.min(sessionEndUs, processor.overdueUs()));
+      wakeBy(Math.min(endUs, processor.overdueUs()));
       if (coordinator.isUp()) {
         heartbeatIfDue();
         fetchCommittedIfDue();
@@ -277,7 +284,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
   }
 
   private void heartbeatIfDue() {
-    if (heartbeatOut) {
+    if (heartbeatOut || member.isResting()) {
       return;
     }
     if (heartbeatAtUs > handle.nowUs()) {
@@ -286,14 +293,19 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
     }
     heartbeatAtUs = handle.nowUs() + config.heartbeatIntervalUs;
     heartbeatOut = true;
-    member.heartbeat(
-        error -> {
-          heartbeatOut = false;
-          if (error == ErrorCode.NONE && sessionEndUs != Micros.NEVER) {
-            sessionEndUs = handle.nowUs() + config.sessionTimeoutUs;
-          }
-          serveSoon();
-        });
+    member.heartbeat(config.heartbeatIntervalUs, error -> {
+  heartbeatOut = false;
+  if (error == ErrorCode.NONE) { renewSession(handle.nowUs()); }
+  serveSoon();
+}, lastUs -> {
+  heartbeatAtUs = lastUs + config.heartbeatIntervalUs;
+  renewSession(lastUs);
+  serveSoon();
+});
+}
+
+private void renewSession(long heardUs) {
+  if (sessionEndUs != Micros.NEVER) { sessionEndUs = heardUs + config.sessionTimeoutUs; }
   }
 
   private void fetchCommittedIfDue() {

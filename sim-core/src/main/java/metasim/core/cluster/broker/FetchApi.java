@@ -1,5 +1,8 @@
 package metasim.core.cluster.broker;
 
+import metasim.core.network.Lull;
+import org.jspecify.annotations.Nullable;
+import metasim.core.model.NetworkModel;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -49,7 +52,7 @@ final class FetchApi {
       for (FetchRequest.Position position : request.positions()) {
         requireNonNull(replicas.replica(position.partition())).watch(fetch);
       }
-      process.lifetime().after(delayUs + request.maxWaitUs(), () -> fetch.tryComplete(true));
+      process.lifetime().after(delayUs + request.maxWaitUs(), fetch::expire);
     }
   }
 
@@ -75,6 +78,7 @@ final class FetchApi {
     private final FetchRequest request;
     private final long handledAtUs;
     private boolean done;
+private Lull.@Nullable Repeat repeat;
 
     DelayedFetch(Connection connection, FetchRequest request, long handledAtUs) {
       this.connection = connection;
@@ -84,8 +88,36 @@ final class FetchApi {
 
     @Override
     public void recheck() {
-      tryComplete(false);
-    }
+  tryComplete(false);
+  if (repeat != null) { repeat.end(); }
+}
+
+/** In a lull, an empty answer and the next Fetch would change nothing, so this one stays. */
+void expire() {
+  Lull lull = process.network().lull();
+  if (done || !lull.isOn() || read().response() != NOTHING) {
+    tryComplete(true);
+    return;
+  }
+  long roundTripUs = 2 * process.sampler(NetworkModel.DELAY).medianUs();
+  repeat = lull.repeat(process.nowUs(), request.maxWaitUs() + roundTripUs, this::expireInPhase);
+  connection.setRepeat(repeat);
+}
+
+private void expireInPhase(long sentUs) {
+  if (!done) {
+    process.lifetime().at(Math.max(process.nowUs(), sentUs + request.maxWaitUs()), () -> tryComplete(true));
+  }
+}
+
+private Reading read() {
+  Reading reading = new Reading(request, Math.max(0, handledAtUs - process.nowUs()));
+  List<FetchRequest.Position> positions = request.positions();
+  for (int i = 0; i < positions.size(); i++) {
+    reading.add(positions.get(Math.floorMod(rotation + i, positions.size())));
+  }
+  return reading;
+}
 
     @Override
     public boolean isDone() {
@@ -94,14 +126,9 @@ final class FetchApi {
 
     void tryComplete(boolean expired) {
       if (done) {
-        return;
-      }
-      Reading reading = new Reading(request, Math.max(0, handledAtUs - process.nowUs()));
-      List<FetchRequest.Position> positions = request.positions();
-      for (int i = 0; i < positions.size(); i++) {
-        reading.add(positions.get(Math.floorMod(rotation + i, positions.size())));
-      }
-      rotation += reading.isFull ? 1 : 0;
+        return; }
+Reading reading = read();
+rotation += reading.isFull ? 1 : 0;
       if (expired
           || reading.isFull
           || reading.bytes >= request.minBytes()

@@ -23,6 +23,9 @@ final class Commits {
   private long nextUs;
   private int inFlight;
 
+/** Commits that would have changed nothing were left out, in a lull. */
+private boolean rested;
+
   Commits(Session session, Coordinator coordinator, GroupMember member, Positions positions) {
     this.session = session;
     this.member = member;
@@ -83,7 +86,16 @@ final class Commits {
     if (!member.isMember() || inFlight >= (session.config().autoCommits() ? IN_FLIGHT_MAX : 1)) {
       return Micros.NEVER;
     }
-    if (session.nowUs() >= nextUs) {
+    if (member.isResting() && !positions.hasUncommitted()) {
+  rested = true;
+  return Micros.NEVER;
+}
+if (rested && session.config().autoCommits()) {
+  long intervalUs = session.config().commitIntervalUs();
+  nextUs = Math.max(nextUs, Micros.lastInPhase(nextUs, intervalUs, session.nowUs()) + intervalUs);
+}
+rested = false;
+if (session.nowUs() >= nextUs) {
       restart(1);
       commit(positions.withOffsets());
     }

@@ -12,11 +12,13 @@ final class Heartbeats {
   private final Coordinator coordinator;
   private final GroupMember member;
   private final Processor processor;
-  private long nextUs;
+  private final Runnable onResumed;
+private long nextUs;
   private long answeredAtUs;
   private int failures;
 
-  Heartbeats(Session session, Coordinator coordinator, GroupMember member, Processor processor) {
+  Heartbeats(Session session, Coordinator coordinator, GroupMember member, Processor processor, Runnable onResumed) {
+this.onResumed = onResumed;
     this.session = session;
     this.processor = processor;
     this.coordinator = coordinator;
@@ -35,7 +37,8 @@ final class Heartbeats {
       return Micros.NEVER;
     }
     long nowUs = session.nowUs();
-    long expiryUs =
+if (member.isResting() && nowUs < processor.overdueUs()) { return Micros.NEVER; }
+long expiryUs = member.isResting() ? Micros.NEVER :
         Math.max(answeredAtUs, coordinator.foundAtUs()) + session.config().sessionTimeoutUs();
     if (nowUs >= expiryUs) {
       coordinator.forget(Reason.SESSION_TIMEOUT);
@@ -47,12 +50,18 @@ final class Heartbeats {
     }
     if (nowUs >= nextUs) {
       nextUs = nowUs + session.config().heartbeatIntervalUs();
-      member.heartbeat(this::handleAnswer);
+      member.heartbeat(session.config().heartbeatIntervalUs(), this::handleAnswer, this::resume);
     }
     return Math.min(nextUs, expiryUs);
   }
 
-  private void handleAnswer(ErrorCode error) {
+  private void resume(long lastUs) {
+  answeredAtUs = lastUs;
+  nextUs = lastUs + session.config().heartbeatIntervalUs();
+  onResumed.run();
+}
+
+private void handleAnswer(ErrorCode error) {
     if (error == ErrorCode.NONE || error == ErrorCode.REBALANCE_IN_PROGRESS) {
       answeredAtUs = session.nowUs();
       failures = 0;

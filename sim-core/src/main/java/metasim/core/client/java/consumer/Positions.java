@@ -60,7 +60,14 @@ final class Positions {
     return all.values().stream().filter(Position::hasOffset).toList();
   }
 
-  void enter(Position position, Position.State state) {
+  boolean hasUncommitted() {
+  for (Position position : all.values()) {
+    if (position.isUncommitted()) { return true; }
+  }
+  return false;
+}
+
+void enter(Position position, Position.State state) {
     position.state = state;
     position.retryAtUs = 0;
     if (state != Position.State.FETCHING) {

@@ -1,5 +1,7 @@
 package metasim.core.cluster.broker.group;
 
+import metasim.core.network.Lull;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashSet;
@@ -130,7 +132,14 @@ final class Group {
     }
   }
 
-  void fetchCommitted(GroupRequest.FetchCommitted request, Reply reply) {
+  /** In a lull, a stable member's heartbeat stands for all that follow it. */
+Optional<Lull.Repeat> rest(GroupRequest.Heartbeat request) {
+  return Optional.ofNullable(members.get(request.memberId()))
+      .filter(member -> state == State.STABLE && request.generation() == generation)
+      .map(member -> member.rest(process.network().lull(), request.intervalUs()));
+}
+
+void fetchCommitted(GroupRequest.FetchCommitted request, Reply reply) {
     sendOnceReplicated(new GroupResponse.Committed(stored.committed(request.partitions())), reply);
   }
 
@@ -246,7 +255,8 @@ final class Group {
     if (state == State.PREPARING) {
       return;
     }
-    GroupResponse abandoned = new GroupResponse.Status(ErrorCode.REBALANCE_IN_PROGRESS);
+    process.events().emit(stored.name, new ClusterEvent.RebalanceStarted());
+GroupResponse abandoned = new GroupResponse.Status(ErrorCode.REBALANCE_IN_PROGRESS);
     members.values().forEach(member -> member.release(abandoned, 0));
     initialJoin = state == State.EMPTY;
     newMemberAdded = false;

@@ -1,5 +1,6 @@
 package metasim.core.cluster.broker.group;
 
+import metasim.core.network.Lull;
 import java.util.function.Consumer;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -15,7 +16,8 @@ final class Member {
   private final Timer session;
   private GroupRequest.Join join;
   private @Nullable Reply held;
-  private long heardUs;
+  private Lull.@Nullable Repeat resting;
+private long heardUs;
   private long warnedUs = Micros.NEVER;
 
   Member(GroupRequest.Join join, Clock clock, Consumer<Member> onExpired) {
@@ -41,8 +43,20 @@ final class Member {
   /** Restarts the session timeout. It does not run while the member waits for a response. */
   void touch() {
     heardUs = clock.nowUs();
-    session.setAfter(held == null ? join.sessionTimeoutUs() : Micros.NEVER);
+    session.setAfter(held == null && resting == null ? join.sessionTimeoutUs() : Micros.NEVER); }
+
+/** Its heartbeats are taken to go on, until the lull ends. */
+Lull.Repeat rest(Lull lull, long intervalUs) {
+  if (resting == null) {
+    session.cancel();
+    resting = lull.repeat(clock.nowUs(), intervalUs, lastUs -> {
+      resting = null;
+      heardUs = Math.max(heardUs, lastUs);
+      session.setAt(held == null ? Math.max(clock.nowUs(), heardUs + join.sessionTimeoutUs()) : Micros.NEVER);
+    });
   }
+  return resting;
+}
 
   /** When its session timeout last restarted. */
   long heardUs() {

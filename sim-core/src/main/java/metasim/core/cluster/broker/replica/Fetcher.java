@@ -82,7 +82,9 @@ final class Fetcher {
     return process.info().address();
   }
 
-  long roundTripUs() {
+  boolean isAtRest() { return leader == null || !(nextFetch.isSet() || backoffEnd.isSet()); }
+
+long roundTripUs() {
     return roundTripUs;
   }
 

@@ -1,0 +1,111 @@
+package metasim.core.fastforward;
+
+import java.util.ArrayList;
+import metasim.core.metrics.FleetMeter;
+import metasim.core.kernel.Delay;
+import metasim.core.client.group.ConsumerClient;
+import metasim.core.scenario.FleetSpec;
+import metasim.core.client.Fleet;
+import java.util.stream.IntStream;
+import metasim.core.metrics.LatencySample;
+import metasim.core.kernel.Micros;
+import metasim.core.client.group.ConsumerApplication;
+import java.util.List;
+import java.util.stream.Stream;
+/** Whether one consumer group would get a skipped record at once, and its share of such records. */
+final class GroupWatch {
+  /** A member that works for more of its time than this builds queues that a sample could miss. */
+  private static final double BUSY_SHARE_MAX = 0.5;
+
+  private static final int QUANTILES = 100;
+
+  /** With so few records waiting, a group is caught up, however slowly it is fed. */
+  private static final int LAG_RECORDS_MIN = 10;
+
+  private final Fleet fleet;
+  private final FleetMeter meter;
+  private final LatencySample sample;
+  private final FastForward fastForward;
+  private final double workUs;
+
+  /** Members that may yet meet trouble. One that rests meets none until the lull ends. */
+  private final List<ConsumerClient> restless = new ArrayList<>();
+
+  private boolean watching;
+  private boolean steady;
+  private double recordsPerS;
+  private double uncountedRecords;
+
+  GroupWatch(FastForward fastForward, Fleet fleet, FleetMeter meter) {
+    this.fastForward = fastForward;
+    this.fleet = fleet;
+    this.meter = meter;
+    sample = new LatencySample(fastForward.latencyUsMax());
+    meter.setSample(sample);
+    Delay processTime = fleet.spec().processTime();
+    workUs = IntStream.range(0, QUANTILES).mapToDouble(index -> processTime.quantileUs((index + 0.5) / QUANTILES)).average().orElseThrow();
+  }
+
+  FleetSpec spec() { return fleet.spec(); }
+
+  void addFeed(double rate) { recordsPerS += rate; }
+
+  /** Returns false if the group was steady and no longer is. */
+  boolean review() {
+    if (!watching) {
+      watching = true;
+      applications().flatMap(application -> application.consumer().stream()).forEach(restless::add);
+    }
+    boolean was = steady;
+    // A group that has stopped is not steady, as its lag has to grow.
+    steady = isAbsent() || (hasMembers() && isCaughtUp() && membersKeepUp());
+    if (steady != was) { meter.setSampling(steady); }
+    return steady || !was;
+  }
+
+  boolean admitsSkipping(long nowUs) { return steady && (isAbsent() || sample.has(1, nowUs)); }
+
+  void beginSkipping(long nowUs) {
+    if (!isAbsent()) { sample.close(nowUs); }
+  }
+
+  void reset() {
+    if (steady) { meter.setSampling(false); }
+    watching = false;
+    steady = false;
+    restless.clear();
+  }
+
+  void addSkipped(double records) { uncountedRecords += isAbsent() ? 0 : records; }
+
+  void countSkippedRecords() {
+    long records = (long) uncountedRecords;
+    uncountedRecords -= records;
+    meter.skipped(records);
+  }
+
+  private boolean membersKeepUp() {
+    for (ConsumerClient consumer : restless) {
+      if (!consumer.readsAtOnce(fastForward::leads) || isBusy(consumer)) { return false; }
+    }
+    restless.removeIf(consumer -> consumer.member().isResting());
+    return true;
+  }
+
+  private boolean isBusy(ConsumerClient consumer) {
+    return workUs > 0 && consumer.member().partitions().stream().mapToDouble(fastForward::recordsPerS).sum() * workUs > BUSY_SHARE_MAX * Micros.SECOND;
+  }
+
+  private boolean isCaughtUp() {
+    return meter.lagRecords() <= Math.max(LAG_RECORDS_MIN, recordsPerS * Micros.toSeconds(fastForward.latencyUsMax()));
+  }
+
+  private boolean hasMembers() { return fleet.runningClients() > 0; }
+
+  /** Whether it has yet to start, and will then begin at the end of the log. */
+  private boolean isAbsent() {
+    return fleet.clients().isEmpty() || !((ConsumerApplication) fleet.clients().get(0)).group().isOpen();
+  }
+
+  private Stream<ConsumerApplication> applications() { return fleet.clients().stream().map(ConsumerApplication.class::cast); }
+}
