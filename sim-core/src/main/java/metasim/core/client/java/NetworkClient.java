@@ -119,6 +119,11 @@ public final class NetworkClient {
     noteDeadline(call.deadlineUs());
   }
 
+  /** No timeout is reached before this. */
+  public long nextDeadlineUs() {
+    return nextDeadlineUs;
+  }
+
   public boolean isRefreshing() {
     return updater.isInFlight() || metadata.isRefreshAsked();
   }

@@ -50,7 +50,7 @@ class IdempotenceTest extends SeededTest {
             .trace(seed);
     List<Double> delayed = run.times(RecordsDelayed.class, e -> e.partition().partition() == 1);
     assertThat(delayed.isEmpty()).isEqualTo(!idempotent);
-    assertThat(delayed).allSatisfy(time -> assertThat(time).isBetween(21.0, 24.0));
+    assertThat(delayed).allSatisfy(time -> assertThat(time).isBetween(21.0, 22.0));
     assertThat(run.total().get(Metric.FAILED_RECORDS)).isZero();
   }
 
