@@ -2,6 +2,16 @@
 # A cell is: recording, fleet, metric. `lab/lab accuracy` copies the causes to docs/accuracy.md.
 misses:
   - cause: >-
+      The recorded figures leave out records that were never acknowledged, and the simulated ones
+      count them. A first batch that the second overtakes is refused until the run ends. That befell
+      4 of the 8 real runs of these two fleets, and 30 of 40 simulated ones
+    cells:
+      - missing-topic java3-default max_latency_ms
+      - missing-topic java3-default recovery_s
+      - missing-topic java3-tuned max_latency_ms
+      - missing-topic java3-tuned recovery_s
+
+  - cause: >-
       Chance. A client asks 3 to 8 times, until a refresh lands behind a parked Produce. The other
       crashes of the same fleet have real medians of 20 to 22
     cells:

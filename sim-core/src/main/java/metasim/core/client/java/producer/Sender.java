@@ -238,7 +238,8 @@ final class Sender {
       return false;
     }
     if (stoppedNodes.contains(node)) {
-      // The real sender polls without a pause while a node is ready, so it notices timeouts at once.
+      // The real sender polls without a pause while a node is ready, so it notices timeouts at
+      // once.
       nextLookUs = Math.min(nextLookUs, client.nextDeadlineUs());
       return false;
     }
