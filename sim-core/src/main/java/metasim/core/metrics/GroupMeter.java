@@ -25,6 +25,11 @@ final class GroupMeter implements GroupProbe {
   private long lagRecords;
   private long changedUs;
 
+  /** A lag up to this has been recorded for the bin that ends then, and need not be again. */
+  private long recordedRecords;
+
+  private long binEndUs;
+
   GroupMeter(FleetMeter fleet, GroupHistory history) {
     this.fleet = fleet;
     this.history = history;
@@ -81,7 +86,10 @@ final class GroupMeter implements GroupProbe {
   /** Records the lag that has held since the last change. Call it at the end of the run too. */
   void advance() {
     long nowUs = clock.nowUs();
-    if (lagRecords > 0) {
+    if (lagRecords > (nowUs < binEndUs ? recordedRecords : 0)) {
+      long binUs = fleet.ledger.timeline.binUs();
+      binEndUs = (nowUs / binUs + 1) * binUs;
+      recordedRecords = lagRecords;
       lags.raiseOver(changedUs, nowUs, (double) lagRecords);
       fleet.raise(Metric.MAX_LAG_RECORDS, nowUs, lagRecords);
     }
