@@ -24,7 +24,7 @@ public final class EventKeys {
           "keep-name",
           Types.FLAG,
           "false",
-          "Whether it advertises the same name as before, as a StatefulSet's pod does.");
+          "Whether it keeps its advertised name and its disk, as a StatefulSet's pod does.");
   public static final Key<Double> FACTOR =
       Key.required("factor", Types.number(1, 1_000_000), "How many times as long the work takes.");
   public static final Key<Duration> BY =

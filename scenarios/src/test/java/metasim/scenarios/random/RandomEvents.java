@@ -98,7 +98,8 @@ final class RandomEvents {
    */
   private void replace(int atMs, Dice dice) {
     int broker = dice.pick(cluster.brokers());
-    at(atMs).put(mild ? "restart" : "replace", broker).millis("startup", dice.millisUpTo(3_000));
+    Flow event = at(atMs).put(mild ? "restart" : "replace", broker).millis("startup", dice.millisUpTo(3_000));
+if (!mild) { event.put("keep-name", dice.pick(List.of(true, false))); }
   }
 
   private void roll(int atMs, Dice dice) {

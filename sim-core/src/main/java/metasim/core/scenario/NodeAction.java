@@ -26,7 +26,7 @@ public sealed interface NodeAction extends Action {
   /**
    * The host is gone, if it was not already, and the broker starts on a new one with a new address.
    *
-   * @param keepsName whether it advertises the name that it had, and not a new one
+   * @param keepsName whether it keeps its advertised name, and with it its disk
    */
   record Replace(List<Target> nodes, Duration startup, boolean keepsName) implements NodeAction {}
 
