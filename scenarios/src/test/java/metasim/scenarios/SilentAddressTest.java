@@ -90,7 +90,7 @@ class SilentAddressTest {
 
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isZero();
     assertThat(result.total().get(Metric.RECOVERY_S)).isBetween(35.0, 110.0);
-assertThat(result.total().get(Metric.LOST_RECORDS)).as("lost, though disks are kept").isZero();
+    assertThat(result.total().get(Metric.LOST_RECORDS)).as("lost, though disks are kept").isZero();
   }
 
   /** The name leads to the new host 5 s plus the TTL after the move, and a connect may take 4 s. */

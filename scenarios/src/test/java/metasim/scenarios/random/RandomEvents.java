@@ -98,8 +98,13 @@ final class RandomEvents {
    */
   private void replace(int atMs, Dice dice) {
     int broker = dice.pick(cluster.brokers());
-    Flow event = at(atMs).put(mild ? "restart" : "replace", broker).millis("startup", dice.millisUpTo(3_000));
-if (!mild) { event.put("keep-name", dice.pick(List.of(true, false))); }
+    Flow event =
+        at(atMs)
+            .put(mild ? "restart" : "replace", broker)
+            .millis("startup", dice.millisUpTo(3_000));
+    if (!mild) {
+      event.put("keep-name", dice.pick(List.of(true, false)));
+    }
   }
 
   private void roll(int atMs, Dice dice) {
