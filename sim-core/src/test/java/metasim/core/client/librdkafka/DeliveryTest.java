@@ -11,6 +11,7 @@ import metasim.core.TestScenario;
 import metasim.core.TracedRun;
 import metasim.core.event.ClientEvent.AttemptFailed;
 import metasim.core.event.ClientEvent.Disconnected;
+import metasim.core.event.ClientEvent.MetadataRequested;
 import metasim.core.event.ClientEvent.RecordsFailed;
 import metasim.core.event.DisconnectReason;
 import metasim.core.event.RecordFailure;
@@ -47,19 +48,19 @@ class DeliveryTest extends SeededTest {
             result.times(Disconnected.class, e -> e.reason() == DisconnectReason.REQUEST_TIMEOUT))
         .singleElement()
         .satisfies(time -> assertThat(time).isBetween(16.0, 17.2));
-    assertThat(result.total().get(Metric.RECOVERY_S)).isBetween(15.0, 17.5);
+    assertThat(result.total().get(Metric.RECOVERY_S)).isBetween(16.0, 18.5);
   }
 
   @Test
   void withoutALimitOnTimeoutsASilentLeaderIsNeverLeft() {
     TracedRun result =
-        pause(producers(CLIENT).rate(5).set("socket.timeout.ms", 5_000).set("socket.max.fails", 0));
+        pause(producers(CLIENT).set("socket.timeout.ms", 5_000).set("socket.max.fails", 0));
     assertThat(
             result.times(
                 AttemptFailed.class,
                 e -> e.error() == ErrorCode.REQUEST_TIMED_OUT && e.peer().brokerId() == 2))
         .isNotEmpty();
-    assertThat(result.total().get(Metric.METADATA_REQUESTS)).isZero();
+    assertThat(result.times(MetadataRequested.class)).allMatch(time -> time < 1);
     assertThat(result.total().get(Metric.UNRECOVERED_CLIENTS)).isEqualTo(1);
   }
 
@@ -72,11 +73,18 @@ class DeliveryTest extends SeededTest {
 
   @Test
   void fullQueueFailsRecordsAndNeverBlocks() {
-    TracedRun result = crash(producers(CLIENT).set("queue.buffering.max.messages", 100));
+    // The run ends before the failover, so the only records that wait are those that filled the
+    // queue.
+    TracedRun result =
+        new TestScenario()
+            .with(producers(CLIENT).rate(100).set("queue.buffering.max.messages", 100))
+            .at(1, new NodeAction.Crash(broker(2)))
+            .lasting(7)
+            .trace(seed);
     assertThat(result.total().errors().get("produce:QUEUE_FULL"))
         .isGreaterThan(200)
         .isEqualTo((long) result.total().get(Metric.FAILED_RECORDS));
-    assertThat(result.total().get(Metric.DELAYED_RECORDS)).isLessThanOrEqualTo(100);
+    assertThat(result.total().get(Metric.DELAYED_RECORDS)).isEqualTo(100);
   }
 
   @Test
@@ -141,9 +149,12 @@ class DeliveryTest extends SeededTest {
         .trace(seed);
   }
 
+  /**
+   * The client starts at 0, as a warm one's periodic refresh can fall into the run and rescue it.
+   */
   private TracedRun pause(TestFleet fleet) {
     return new TestScenario()
-        .with(fleet)
+        .with(fleet.startingAt(0))
         .at(1, new NodeAction.Pause(broker(2), null))
         .lasting(22)
         .trace(seed);

@@ -50,8 +50,12 @@ class RefreshTest extends SeededTest {
 
   @Test
   void maxAgeIsTheLifetimeOfTheCacheAndHoldsRecordsUpWhenItEnds() {
-    TracedRun result =
-        new TestScenario().with(producers(CLIENT).set("metadata.max.age.ms", 2_500)).trace(seed);
+    // A periodic refresh would renew the cache, at a time that depends on the seed.
+    TestFleet fleet =
+        producers(CLIENT)
+            .set("metadata.max.age.ms", 2_500)
+            .set("topic.metadata.refresh.interval.ms", -1);
+    TracedRun result = new TestScenario().with(fleet).trace(seed);
     assertThat(
             gaps(
                 result.times(

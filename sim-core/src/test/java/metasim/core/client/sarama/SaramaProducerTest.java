@@ -148,6 +148,8 @@ class SaramaProducerTest extends SeededTest {
             .count(producers)
             .rate(300)
             .set("Producer.Flush.Frequency", 500)
+            // A regular refresh would be counted too, if its random phase fell into the run.
+            .set("Metadata.RefreshFrequency", 0)
             .set("Metadata.SingleFlight", singleFlight);
     return new TestScenario()
         .model(BrokerModel.COLD_ROLE_CHANGE_TIME, Delay.constantMs(0))

@@ -2,17 +2,16 @@ package metasim.core.client.java.producer;
 
 import static metasim.core.TestFleet.producers;
 import static metasim.core.TestScenario.broker;
-import static metasim.core.TestScenario.gaps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import metasim.core.SeededTest;
 import metasim.core.TestFleet;
 import metasim.core.TestScenario;
 import metasim.core.TracedRun;
+import metasim.core.event.ClientEvent.Connecting;
 import metasim.core.event.ClientEvent.Disconnected;
 import metasim.core.event.ClientEvent.LeaderHintFollowed;
 import metasim.core.event.ClientEvent.MetadataRequested;
@@ -75,16 +74,14 @@ class DeliveryTest extends SeededTest {
             .at(1, new NodeAction.Vanish(broker(2)))
             .lasting(80)
             .trace(seed);
+    List<Double> connects = result.times(Connecting.class, e -> e.peer().brokerId() == 2);
     List<Double> timeouts =
-        new ArrayList<>(
-            result
-                .times(Disconnected.class, e -> e.reason() == DisconnectReason.REQUEST_TIMEOUT)
-                .subList(0, 1));
-    timeouts.addAll(
-        result.times(Disconnected.class, e -> e.reason() == DisconnectReason.SETUP_TIMEOUT));
-    assertThat(gaps(timeouts).get(0)).isBetween(8.0, 13.0);
-    assertThat(gaps(timeouts).get(1)).isBetween(16.0, 25.0);
-    assertThat(gaps(timeouts).get(2)).isBetween(24.0, 37.0);
+        result.times(Disconnected.class, e -> e.reason() == DisconnectReason.SETUP_TIMEOUT);
+    // The limit doubles from 10 s to at most 30 s, and then gets 20 % jitter. It is checked
+    // only when the client polls, which is up to request.timeout.ms later.
+    assertThat(timeouts.get(0) - connects.get(0)).isBetween(8.0, 12.0 + 1);
+    assertThat(timeouts.get(1) - connects.get(1)).isBetween(16.0, 24.0 + 1);
+    assertThat(timeouts.get(2) - connects.get(2)).isBetween(24.0, 36.0 + 1);
   }
 
   @Test
