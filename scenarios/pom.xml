@@ -24,6 +24,11 @@
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>79.1</version>
+    </dependency>
     <!-- Used directly for its events: Jackson's parser hides the anchors of scalars. -->
     <dependency>
       <groupId>org.yaml</groupId>

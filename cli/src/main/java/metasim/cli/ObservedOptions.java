@@ -2,7 +2,7 @@ package metasim.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import metasim.importers.RateImporter;
+import metasim.importers.series.RateImporter;
 import metasim.scenarios.ObservedSeries;
 import metasim.studies.oncall.Observation;
 import metasim.studies.plan.InvalidStudyException;

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
-import metasim.reports.Illustrator;
 import metasim.reports.OutputFolder;
+import metasim.reports.Renderer;
 import metasim.reports.ResultJson;
 import metasim.reports.TextSummary;
 import metasim.studies.result.StudyResult;
@@ -30,11 +30,7 @@ final class OutputOptions {
   @Option(names = "--no-report", description = "Skips the charts and the HTML.")
   private boolean noReport;
 
-  private final Illustrator illustrator = new Illustrator();
-
-  void drawAhead(StudyResult draft) {
-    illustrator.drawAhead(draft);
-  }
+  final Renderer renderer = new Renderer();
 
   boolean wantsReport() {
     return !noReport;
@@ -62,7 +58,7 @@ final class OutputOptions {
   int publish(StudyResult result, Terminal terminal) throws IOException {
     terminal.print(json ? ResultJson.write(result) : TextSummary.of(result, terminal.colour()));
     Path target = folder(result.name());
-    new OutputFolder(target, illustrator).write(result, wantsReport());
+    new OutputFolder(target, renderer).write(result, wantsReport());
     String written =
         wantsReport()
             ? "Report: " + target.resolve("report.html")

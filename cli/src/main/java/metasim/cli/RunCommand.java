@@ -41,6 +41,7 @@ final class RunCommand extends StudyCommand {
             observed.read(terminal()),
             output.wantsReport());
     return publish(
-        subject, simulate(subject, null, runner -> replication.run(runner, output::drawAhead)));
+        subject,
+        simulate(subject, null, runner -> replication.run(runner, output.renderer::drawAhead)));
   }
 }

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import metasim.reports.OutputFolder;
-import metasim.reports.WarmUp;
+import metasim.reports.Renderer;
 import metasim.studies.Shards;
 import metasim.studies.plan.InvalidStudyException;
 import metasim.studies.plan.Seeds;
@@ -53,7 +53,7 @@ abstract class StudyCommand extends Subcommand {
     }
     Seeds seeds = new Seeds(scenario.seed, runs);
     // Fonts and chart classes load while the scenario is read and simulated.
-    Thread warmUp = new Thread(() -> WarmUp.run(output.wantsReport()), "warm-up");
+    Thread warmUp = new Thread(() -> Renderer.warmUp(output.wantsReport()), "warm-up");
     warmUp.setDaemon(true);
     warmUp.setUncaughtExceptionHandler((thread, e) -> {});
     warmUp.start();

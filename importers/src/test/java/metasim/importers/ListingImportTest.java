@@ -49,7 +49,7 @@ class ListingImportTest {
         .contains("partitions [1, 2] of fleet.positions were below min.insync.replicas");
     Facts facts =
         Format.read(List.of(InputFile.read(Samples.path("topics-describe-4.x.txt"))), List.of());
-    assertThat(facts.topics().get(1).layout().get(0).isr()).isEmpty();
+    assertThat(facts.topics.get(1).layout().get(0).isr()).isEmpty();
   }
 
   @Test

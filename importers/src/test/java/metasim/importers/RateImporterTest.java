@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
-import metasim.importers.series.RateExport;
+import metasim.importers.series.RateImporter;
 import metasim.importers.series.RateSeries;
 import metasim.importers.text.InputFile;
 import metasim.scenarios.InvalidScenarioException;
@@ -52,7 +52,7 @@ class RateImporterTest {
   @ParameterizedTest
   @CsvSource({"grafana-metadata-rate.csv, 1710, 8", "prometheus-metadata-rate.json, 905.5, 6"})
   void keepsTheSeriesApartAndMissingValuesOut(String sample, double highest, int valuesOfSecond) {
-    List<RateSeries> series = RateExport.read(InputFile.read(Samples.path(sample))).series();
+    List<RateSeries> series = RateImporter.series(InputFile.read(Samples.path(sample)));
     assertThat(series.get(1).name()).contains("kafka-2");
     assertThat(series.get(1).values()).hasSize(valuesOfSecond);
     assertThat(series.get(2).name()).contains("kafka-3");

@@ -5,8 +5,4 @@ public final class InvalidResultException extends RuntimeException {
   InvalidResultException(String message) {
     super(message);
   }
-
-  InvalidResultException(String message, Throwable cause) {
-    super(message, cause);
-  }
 }

@@ -25,19 +25,11 @@ import metasim.studies.result.StudyResult;
  * into place, so a failure leaves earlier results as they were. A file that metasim did not write
  * is never replaced or removed. The messages of its exceptions are for the user.
  */
-public final class OutputFolder {
+public record OutputFolder(Path folder, Renderer renderer) {
   private static final Pattern TEMPORARY = Pattern.compile("\\.metasim-(\\d{1,18})-.+\\.tmp");
 
-  private final Path folder;
-  private final Illustrator illustrator;
-
   public OutputFolder(Path folder) {
-    this(folder, new Illustrator());
-  }
-
-  public OutputFolder(Path folder, Illustrator illustrator) {
-    this.folder = folder;
-    this.illustrator = illustrator;
+    this(folder, new Renderer());
   }
 
   /** Creates the folder, and fails now if writing to it would fail after a long simulation. */
@@ -58,7 +50,7 @@ public final class OutputFolder {
    * @return the files written: the report, then the data, then the charts
    */
   public List<Path> write(StudyResult result, boolean withReport) throws IOException {
-    Map<OutputFile, byte[]> files = Rendering.of(result, withReport, illustrator);
+    Map<OutputFile, byte[]> files = renderer.files(result, withReport);
     try {
       Files.createDirectories(folder);
       requireOursOrAbsent(files.keySet());

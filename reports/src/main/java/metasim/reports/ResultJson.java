@@ -90,7 +90,7 @@ public final class ResultJson {
       return MAPPER.treeToValue(tree, StudyResult.class);
     } catch (JsonProcessingException e) {
       throw new InvalidResultException(
-          file + ": not a whole result: " + damage(e) + ". Run the scenario again.", e);
+          file + ": not a whole result: " + damage(e) + ". Run the scenario again.");
     }
   }
 
@@ -110,10 +110,9 @@ public final class ResultJson {
       throw new InvalidResultException(
           file
               + (at == null ? "" : ":" + at.getLineNr())
-              + ": not valid JSON, or cut short. Name a result.json that metasim wrote.",
-          e);
+              + ": not valid JSON, or cut short. Name a result.json that metasim wrote.");
     } catch (IOException e) {
-      throw new InvalidResultException(file + ": cannot be read: " + e.getMessage(), e);
+      throw new InvalidResultException(file + ": cannot be read: " + e.getMessage());
     }
   }
 

@@ -15,7 +15,7 @@ class NoFontsTest {
   @TempDir private Path folder;
 
   public static void main(String[] arguments) throws IOException {
-    WarmUp.run(true);
+    Renderer.warmUp(true);
     new OutputFolder(Path.of(arguments[0])).write(new MadeUp().result(), true);
   }
 

@@ -110,11 +110,12 @@ class OutputFolderTest {
 
   @Test
   void everyFileIsTheSameInAnyLocale() {
-    Map<OutputFile, byte[]> usual = Rendering.of(run, true, new Illustrator());
+    Map<OutputFile, byte[]> usual = new Renderer().files(run, true);
     Locale original = Locale.getDefault();
     Locale.setDefault(Locale.forLanguageTag("tr-TR"));
     try {
-      Rendering.of(run, true, new Illustrator())
+      new Renderer()
+          .files(run, true)
           .forEach((file, bytes) -> assertThat(bytes).as(file.name()).isEqualTo(usual.get(file)));
     } finally {
       Locale.setDefault(original);

@@ -1,14 +1,13 @@
 package metasim.scenarios;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import metasim.scenarios.tree.Origin;
 import metasim.scenarios.values.Spelling;
 
@@ -25,15 +24,16 @@ public final class BundledScenarios {
       Path home =
           Path.of(
               BundledScenarios.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-      return (Files.isDirectory(home) ? inFolder(home.resolve(FOLDER)) : inJar(home))
-          .stream()
-              .filter(file -> file.endsWith(SUFFIX))
-              .map(file -> file.substring(0, file.length() - SUFFIX.length()))
-              .sorted()
-              .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (URISyntaxException e) {
+      try (FileSystem jar = Files.isDirectory(home) ? null : FileSystems.newFileSystem(home);
+          Stream<Path> files =
+              Files.list(jar == null ? home.resolve(FOLDER) : jar.getPath(FOLDER))) {
+        return files
+            .map(file -> file.getFileName().toString().replace(SUFFIX, ""))
+            .filter(BundledScenarios::has)
+            .sorted()
+            .toList();
+      }
+    } catch (IOException | URISyntaxException e) {
       throw new IllegalStateException(e);
     }
   }
@@ -58,22 +58,5 @@ public final class BundledScenarios {
 
   private static String resource(String name) {
     return "/" + FOLDER + name + SUFFIX;
-  }
-
-  private static List<String> inFolder(Path folder) throws IOException {
-
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> file.getFileName().toString()).toList();
-    }
-  }
-
-  private static List<String> inJar(Path jar) throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.stream()
-          .map(ZipEntry::getName)
-          .filter(entry -> entry.startsWith(FOLDER))
-          .map(entry -> entry.substring(FOLDER.length()))
-          .toList();
-    }
   }
 }

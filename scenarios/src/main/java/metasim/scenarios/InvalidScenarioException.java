@@ -9,10 +9,6 @@ public final class InvalidScenarioException extends RuntimeException {
 
   private final transient List<Problem> warnings;
 
-  public InvalidScenarioException(List<Problem> problems) {
-    this(problems, List.of());
-  }
-
   public InvalidScenarioException(List<Problem> problems, List<Problem> warnings) {
     super(problems.stream().map(Problem::toString).collect(Collectors.joining("\n")));
     this.problems = List.copyOf(problems);
@@ -20,7 +16,7 @@ public final class InvalidScenarioException extends RuntimeException {
   }
 
   public InvalidScenarioException(Problem problem) {
-    this(List.of(problem));
+    this(List.of(problem), List.of());
   }
 
   public List<Problem> problems() {

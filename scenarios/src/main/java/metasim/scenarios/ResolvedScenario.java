@@ -30,6 +30,6 @@ public record ResolvedScenario(
 
   /** The effective value of one of the model's parameters, as a file would give it. */
   public String modelValue(Parameter<?> parameter) {
-    return ModelKeys.format(scenario.model().get(parameter));
+    return ModelKeys.format(parameter, scenario.model());
   }
 }

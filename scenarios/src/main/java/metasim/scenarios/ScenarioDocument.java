@@ -229,6 +229,6 @@ public final class ScenarioDocument {
   }
 
   String description() {
-    return source.root().text(ScenarioKeys.DESCRIPTION.name()).orElse("");
+    return source.root().at(ScenarioKeys.DESCRIPTION.name()).text();
   }
 }

@@ -41,31 +41,34 @@ public final class ScenarioSchema {
 
   private static final String TIME =
       "{'type': ['string', 'integer'], 'maximum': 0, 'minimum': 0, 'pattern': '^(0|([0-9.]+ *[a-zA-Z\u00b5]+ *)+)$'}";
+  private static final String CLOSED_OBJECT = "{'type': 'object', 'additionalProperties': false}";
+
+  /** For settings, since real ones that the model does not use are accepted. */
+  private static final String OPEN_OBJECT = "{'type': ['object', 'null']}";
+
   private static final String BROKER =
       "{'type': ['integer', 'string'], 'minimum': 0, 'pattern': '^(broker-)?[0-9]+$'}";
 
-  private final JsonMapper mapper =
+  private static final JsonMapper MAPPER =
       JsonMapper.builder().enable(JsonReadFeature.ALLOW_SINGLE_QUOTES).build();
 
   private ScenarioSchema() {}
 
   public static String text() {
     try {
-      ScenarioSchema schema = new ScenarioSchema();
+
       DefaultPrettyPrinter layout =
           new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n"));
-      return schema.mapper.writer(layout).writeValueAsString(schema.root()) + "\n";
+      return MAPPER.writer(layout).writeValueAsString(root()) + "\n";
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private ObjectNode root() throws JsonProcessingException {
+  private static ObjectNode root() throws JsonProcessingException {
     ObjectNode root =
-        mapper
-            .createObjectNode()
-            .put("$schema", "http://json-schema.org/draft-07/schema#")
-            .put("title", "metasim scenario");
+        parse(
+            "{'$schema': 'http://json-schema.org/draft-07/schema#', 'title': 'metasim scenario'}");
     root.setAll(section(ScenarioKeys.SECTION));
     ObjectNode definitions = root.putObject("definitions");
     for (Section section :
@@ -82,9 +85,9 @@ public final class ScenarioSchema {
       events.add(section(kind.section()));
     }
     definitions.set("model", model(""));
-    definitions.set("cluster-config", addSettings(openObject(), Catalogue.CLUSTER, ""));
-    definitions.set("topic-config", addSettings(openObject(), Catalogue.TOPIC, ""));
-    ObjectNode clients = openObject();
+    definitions.set("cluster-config", addSettings(parse(OPEN_OBJECT), Catalogue.CLUSTER, ""));
+    definitions.set("topic-config", addSettings(parse(OPEN_OBJECT), Catalogue.TOPIC, ""));
+    ObjectNode clients = parse(OPEN_OBJECT);
     Libraries.real()
         .forEach(library -> addSettings(clients, library.catalogue(), library.label() + ": "));
     definitions.set("client-config", clients);
@@ -94,8 +97,8 @@ public final class ScenarioSchema {
     return root;
   }
 
-  private ObjectNode section(Section section) throws JsonProcessingException {
-    ObjectNode schema = closedObject();
+  private static ObjectNode section(Section section) throws JsonProcessingException {
+    ObjectNode schema = parse(CLOSED_OBJECT);
     ArrayNode required = schema.putArray("required");
     ObjectNode properties = schema.putObject("properties");
     for (Key<?> key : section.keys()) {
@@ -115,8 +118,8 @@ public final class ScenarioSchema {
   }
 
   /** Each value by the rest of its dotted key, and each group of values as a nested object. */
-  private ObjectNode model(String prefix) throws JsonProcessingException {
-    ObjectNode schema = closedObject();
+  private static ObjectNode model(String prefix) throws JsonProcessingException {
+    ObjectNode schema = parse(CLOSED_OBJECT);
     ObjectNode properties = schema.putObject("properties");
     for (Parameter<?> parameter : Model.PARAMETERS) {
       if (!parameter.key().startsWith(prefix)) {
@@ -124,19 +127,12 @@ public final class ScenarioSchema {
       }
       String rest = parameter.key().substring(prefix.length());
       ObjectNode property = described(ModelKeys.typeOf(parameter), parameter.meaning());
-      properties.set(rest, property.set("default", ModelKeys.write(parameter.defaultValue())));
+      properties.set(rest, property.set("default", ModelKeys.write(parameter, Model.DEFAULT)));
       String group = rest.replaceFirst("\\..*", "");
       if (!properties.has(group)) {
         properties.set(group, model(prefix + group + "."));
       }
     }
-    return schema;
-  }
-
-  /** Open, since real settings that the model does not use are accepted. */
-  private ObjectNode openObject() {
-    ObjectNode schema = mapper.createObjectNode();
-    schema.putArray("type").add("object").add("null");
     return schema;
   }
 
@@ -165,15 +161,12 @@ public final class ScenarioSchema {
     }
   }
 
-  private ObjectNode closedObject() {
-    return mapper.createObjectNode().put("type", "object").put("additionalProperties", false);
+  private static ObjectNode described(ValueType<?> type, String meaning)
+      throws JsonProcessingException {
+    return MAPPER.createObjectNode().put("description", meaning).setAll(parse(type.schema()));
   }
 
-  private ObjectNode described(ValueType<?> type, String meaning) throws JsonProcessingException {
-    return mapper.createObjectNode().put("description", meaning).setAll(parse(type.schema()));
-  }
-
-  private ObjectNode parse(String schema) throws JsonProcessingException {
-    return (ObjectNode) mapper.readTree(schema);
+  private static ObjectNode parse(String schema) throws JsonProcessingException {
+    return (ObjectNode) MAPPER.readTree(schema);
   }
 }

@@ -74,10 +74,9 @@ class HandEditedFilesTest {
   /** A detector that goes by letter frequencies takes such a file for Latin-1. */
   @Test
   void oneAccentAmongMuchEnglishIsStillUtf8() throws IOException {
-    String remark =
-        "# This is the one that we think is going to be the worst of them in the end.\n";
-    Path file =
-        Files.writeString(folder.resolve("my.yaml"), remark.repeat(9) + "name: Zürich\n" + SMALL);
+    String text =
+        BundledScenarios.text("refresh-storm").replaceFirst("(?m)^name: .*", "name: Zürich");
+    Path file = Files.writeString(folder.resolve("my.yaml"), text);
 
     assertThat(ScenarioDocument.load(file.toString()).resolve().scenario().name())
         .isEqualTo("Zürich");

@@ -99,7 +99,7 @@ final class Manual {
     return List.of(
         code(parameter.key()),
         ModelKeys.typeOf(parameter).description(),
-        code(ModelKeys.format(parameter.defaultValue())),
+        code(ModelKeys.format(parameter, Model.DEFAULT)),
         parameter.meaning());
   }
 

@@ -59,7 +59,7 @@ public final class Simulation {
     Events events = new Events(scheduler);
     events.subscribe(subscriber);
     meter = new RunMeter(scenario, scheduler, events, options.tracedClient());
-    World world = new World(scenario, scheduler, seed, events, meter);
+    World world = World.of(scenario, scheduler, seed, events, meter);
     cluster = new Cluster(world);
     FaultPlayer faults = new FaultPlayer(cluster, new FleetsByName());
     long idleUs = scenario.cluster().config().micros(BrokerSettings.CONNECTIONS_MAX_IDLE_MS);

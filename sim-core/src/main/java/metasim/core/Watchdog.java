@@ -5,8 +5,6 @@ import metasim.core.kernel.LimitReachedException;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Scheduler;
 import metasim.core.model.ClientModel;
-import metasim.core.scenario.Event;
-import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.Role;
@@ -50,7 +48,7 @@ final class Watchdog {
     double clients = 0;
     double exchangesPerS = scenario.model().get(ClientModel.BACKGROUND_QPS);
     for (FleetSpec fleet : scenario.fleets()) {
-      double members = (double) countMax(scenario, fleet) * fleet.connections();
+      double members = (double) fleet.countMax(scenario.events()) * fleet.connections();
       clients += members;
       if (fleet.recordsPerProducer() > 0) {
         clients += members * fleet.rate() / fleet.recordsPerProducer();
@@ -97,16 +95,6 @@ final class Watchdog {
     if (scheduler.steps() > EVENTS_MAX) {
       throw limit("event limit reached", "simulate fewer clients, a lower rate or a shorter time");
     }
-  }
-
-  private static int countMax(Scenario scenario, FleetSpec fleet) {
-    int count = fleet.count();
-    for (Event event : scenario.events()) {
-      if (event.action() instanceof FleetAction.Scale scale && scale.fleet().equals(fleet.name())) {
-        count = Math.max(count, scale.count());
-      }
-    }
-    return count;
   }
 
   private LimitReachedException limit(String what, String remedy) {

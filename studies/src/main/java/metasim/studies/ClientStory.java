@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import metasim.core.result.TraceLine;
-import metasim.core.scenario.Event;
-import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.studies.plan.InvalidStudyException;
@@ -30,7 +28,7 @@ public record ClientStory(String client, long seed, List<TraceLine> trace) {
   private static void requireClient(Scenario scenario, String client) {
     List<String> known = new ArrayList<>();
     for (FleetSpec fleet : scenario.fleets()) {
-      int count = mostClients(scenario, fleet);
+      int count = fleet.countMax(scenario.events());
       if (IntStream.range(0, count).mapToObj(fleet::clientName).anyMatch(client::equals)) {
         return;
       }
@@ -44,15 +42,5 @@ public record ClientStory(String client, long seed, List<TraceLine> trace) {
             + "'. The clients are "
             + String.join(", ", known)
             + ".");
-  }
-
-  private static int mostClients(Scenario scenario, FleetSpec fleet) {
-    int most = fleet.count();
-    for (Event event : scenario.events()) {
-      if (event.action() instanceof FleetAction.Scale scale && scale.fleet().equals(fleet.name())) {
-        most = Math.max(most, scale.count());
-      }
-    }
-    return most;
   }
 }

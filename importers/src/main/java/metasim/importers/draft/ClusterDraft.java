@@ -38,10 +38,10 @@ final class ClusterDraft {
     this.notes = notes;
     mode =
         notes
-            .last("the mode", facts.modes())
+            .last("the mode", facts.modes)
             .orElse(ScenarioDraft.placeholder(Mode.KRAFT, "or zookeeper"));
     version = chooseVersion();
-    config = ServerConfig.merge(facts.nodes(), profile(), notes);
+    config = ServerConfig.merge(facts.nodes, profile(), notes);
     admitShortestSession();
     brokers = chooseBrokers();
   }
@@ -64,7 +64,7 @@ final class ClusterDraft {
     Version lastWithZooKeeper = Version.latest(3, 9);
     boolean zookeeper = mode.value() == Mode.ZOOKEEPER;
     Sourced<Version> stated =
-        notes.last("the Kafka version", facts.versions()).map(notes::modelled).orElse(null);
+        notes.last("the Kafka version", facts.versions).map(notes::modelled).orElse(null);
     if (stated != null && (!zookeeper || lastWithZooKeeper.isAtLeast(stated.value()))) {
       return stated;
     }
@@ -84,8 +84,7 @@ final class ClusterDraft {
 
   /** Every broker that any file names, and more if the files show only part of the cluster. */
   private Sourced<List<Integer>> chooseBrokers() {
-    List<BrokerFacts> lists =
-        facts.brokers().stream().filter(list -> !list.ids().isEmpty()).toList();
+    List<BrokerFacts> lists = facts.brokers.stream().filter(list -> !list.ids().isEmpty()).toList();
     boolean idsAreKnown = lists.stream().anyMatch(list -> list.extent() == BrokerFacts.Extent.ALL);
     Set<Integer> ids = new TreeSet<>();
     lists.stream()
@@ -127,7 +126,7 @@ final class ClusterDraft {
   /** Brokers refuse a consumer whose session is below their minimum, and the scenario must run. */
   private void admitShortestSession() {
     Setting<Long> minimum = BrokerSettings.GROUP_MIN_SESSION_TIMEOUT_MS;
-    for (ClientFacts client : facts.clients()) {
+    for (ClientFacts client : facts.clients) {
       ClientLibrary.GroupTimeouts group = client.library().groupTimeouts();
       Sourced<String> session =
           group == null ? null : client.settings().get(group.session().name());
@@ -153,7 +152,7 @@ final class ClusterDraft {
 
   private int brokersNeeded() {
     Stream<Integer> ofTopics =
-        facts.topics().stream().flatMap(topic -> Stream.ofNullable(topic.replicas()));
+        facts.topics.stream().flatMap(topic -> Stream.ofNullable(topic.replicas()));
     Stream<Integer> byDefault =
         number(BrokerSettings.DEFAULT_REPLICATION_FACTOR).map(Sourced::value).stream();
     return Stream.concat(ofTopics, byDefault)
@@ -169,7 +168,7 @@ final class ClusterDraft {
       yaml.value(
           "  controllers",
           notes
-              .last("the number of controllers", facts.controllers())
+              .last("the number of controllers", facts.controllers)
               .orElse(ScenarioDraft.placeholder(USUAL_NODES, "the size of your quorum")));
     }
     yaml.list("  brokers", brokers.value(), brokers.source());
@@ -179,7 +178,7 @@ final class ClusterDraft {
 
   private void writeRacks(YamlWriter yaml) {
     Map<Integer, List<Sourced<String>>> claims = new TreeMap<>();
-    for (NodeFacts node : facts.nodes()) {
+    for (NodeFacts node : facts.nodes) {
       Sourced<String> rack = node.settings().get("broker.rack");
       if (rack == null || node.id() == null || !node.broker()) {
         continue;

@@ -1,6 +1,7 @@
 package metasim.importers.draft;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import metasim.core.settings.ClusterProfile;
@@ -36,6 +37,12 @@ record Notes(Set<String> lines) {
       }
     }
     return Optional.of(last);
+  }
+
+  /** Sets a key. If it was set before, the two are claims on {@code what}. */
+  void put(Map<String, Sourced<String>> settings, String key, Sourced<String> value, String what) {
+    settings.merge(
+        key, value, (earlier, later) -> last(what, List.of(earlier, later)).orElseThrow());
   }
 
   /** The version itself if the model has it, or else the nearest that it has. */

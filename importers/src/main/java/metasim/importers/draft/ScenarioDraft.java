@@ -33,7 +33,7 @@ public final class ScenarioDraft {
     this.notes = notes;
     cluster = new ClusterDraft(facts, notes);
     topics = new TopicsDraft(facts, cluster, notes);
-    facts.clients().forEach(client -> fleets.add(new FleetDraft(client, cluster, topics, notes)));
+    facts.clients.forEach(client -> fleets.add(new FleetDraft(client, cluster, topics, notes)));
     if (fleets.stream().noneMatch(fleet -> fleet.role() == Role.PRODUCER)) {
       // Without records to wait for, consumers would show no harm.
       String source = PLACEHOLDER + ": no file describes a producer";
@@ -85,7 +85,7 @@ public final class ScenarioDraft {
     fleets.forEach(fleet -> fleet.write(yaml, names));
     yaml.line("events:");
     List<Sourced<List<AdminAction.Move>>> plans =
-        facts.plans().stream().map(this::possible).filter(plan -> !plan.value().isEmpty()).toList();
+        facts.plans.stream().map(this::possible).filter(plan -> !plan.value().isEmpty()).toList();
     for (int i = 0; i < plans.size(); i++) {
       writePlan(yaml, plans.get(i), FAULT_AT_S + i * NEXT_EVENT_AFTER_S);
     }

@@ -42,8 +42,8 @@ record SettingFilter(Catalogue catalogue, Profile profile, Notes notes) {
         (key, value) -> {
           Optional<Setting<?>> setting = catalogue.find(key, profile);
           if (setting.isPresent()) {
-            parse(setting.get(), value)
-                .ifPresent(parsed -> keep(setting.get().name(), parsed, kept));
+            String name = setting.get().name();
+            parse(setting.get(), value).ifPresent(parsed -> notes.put(kept, name, parsed, name));
           } else if (TRANSACTIONAL.contains(key) && !value.value().isBlank()) {
             notes.add(
                 value.source(),
@@ -108,11 +108,6 @@ record SettingFilter(Catalogue catalogue, Profile profile, Notes notes) {
         && SettingNames.isReal(catalogue, key);
   }
 
-  private void keep(String name, Sourced<String> value, Map<String, Sourced<String>> kept) {
-    kept.merge(
-        name, value, (earlier, later) -> notes.last(name, List.of(earlier, later)).orElseThrow());
-  }
-
   private <T> Optional<Sourced<String>> parse(Setting<T> setting, Sourced<String> value) {
     Domain<T> domain = setting.domain();
     Optional<T> parsed = domain.parse(value.value());
@@ -129,22 +124,19 @@ record SettingFilter(Catalogue catalogue, Profile profile, Notes notes) {
 
   /** An unknown key is never quoted: it may be the rest of a secret that lost its backslash. */
   private void explain(String key, String source) {
-    if (catalogue.find(key).isPresent()) {
-      // Both modes' settings often stand in one server's file, and always in its log.
-      if (!catalogue.equals(Catalogue.CLUSTER)) {
-        notes.add(
-            source, "left out " + key + ", which a " + profile.description() + " does not have");
-      }
-    } else if (!SettingNames.isReal(catalogue, key)) {
-      Optional<String> meant = KnownKeys.nearest(catalogue, key);
+    boolean modelled = catalogue.find(key).isPresent();
+    // Both modes' settings often stand in one server's file, and always in its log.
+    if (modelled ? catalogue.equals(Catalogue.CLUSTER) : SettingNames.isReal(catalogue, key)) {
+      return;
+    }
+    if (modelled || KnownKeys.isKnown(key)) {
       notes.add(
-          source,
-          KnownKeys.isKnown(key)
-              ? "left out " + key + ", which a " + profile.description() + " does not have"
-              : "left out a key that a "
-                  + profile.description()
-                  + " does not know"
-                  + meant.map(name -> "; did you mean " + name + "?").orElse(""));
+          source, "left out " + key + ", which a " + profile.description() + " does not have");
+    } else {
+      String meant =
+          KnownKeys.nearest(catalogue, key).map(name -> "; did you mean " + name + "?").orElse("");
+      notes.add(
+          source, "left out a key that a " + profile.description() + " does not know" + meant);
     }
   }
 }

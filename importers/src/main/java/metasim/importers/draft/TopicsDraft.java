@@ -36,12 +36,12 @@ final class TopicsDraft {
   TopicsDraft(Facts facts, ClusterDraft cluster, Notes notes) {
     this.cluster = cluster;
     this.notes = notes;
-    serversAreKnown = !facts.nodes().isEmpty();
-    facts.topics().stream()
+    serversAreKnown = !facts.nodes.isEmpty();
+    facts.topics.stream()
         .collect(Collectors.groupingBy(TopicFacts::name, LinkedHashMap::new, Collectors.toList()))
         .forEach((name, claims) -> topics.put(name, merge(claims)));
-    facts.plans().forEach(this::addMoved);
-    facts.clients().forEach(client -> client.topics().forEach(this::addMentioned));
+    facts.plans.forEach(this::addMoved);
+    facts.clients.forEach(client -> client.topics().forEach(this::addMentioned));
     if (topics.keySet().stream().allMatch(TopicsDraft::isInternal)) {
       addMentioned(
           ScenarioDraft.placeholder(
@@ -94,19 +94,11 @@ final class TopicsDraft {
                         + "; took these"));
     SettingFilter filter = new SettingFilter(Catalogue.TOPIC, cluster.profile(), notes);
     Map<String, Sourced<String>> config = new LinkedHashMap<>();
-    claims.forEach(
-        claim ->
-            filter
-                .filter(claim.settings())
-                .forEach(
-                    (key, value) ->
-                        config.merge(
-                            key,
-                            value,
-                            (earlier, later) ->
-                                notes
-                                    .last(key + " of " + name, List.of(earlier, later))
-                                    .orElseThrow())));
+    for (TopicFacts claim : claims) {
+      filter
+          .filter(claim.settings())
+          .forEach((key, value) -> notes.put(config, key, value, key + " of " + name));
+    }
     TopicDraft topic =
         new TopicDraft(
             new Sourced<>(name, last.source()),

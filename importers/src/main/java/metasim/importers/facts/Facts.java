@@ -7,25 +7,13 @@ import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
 
 /** Collects what the readers find, in the order of the files. */
-public record Facts(
-    List<Sourced<Version>> versions,
-    List<Sourced<Mode>> modes,
-    List<Sourced<Integer>> controllers,
-    List<BrokerFacts> brokers,
-    List<NodeFacts> nodes,
-    List<TopicFacts> topics,
-    List<ClientFacts> clients,
-    List<Sourced<List<AdminAction.Move>>> plans) {
-
-  public static Facts empty() {
-    return new Facts(
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>(),
-        new ArrayList<>());
-  }
+public final class Facts {
+  public final List<Sourced<Version>> versions = new ArrayList<>();
+  public final List<Sourced<Mode>> modes = new ArrayList<>();
+  public final List<Sourced<Integer>> controllers = new ArrayList<>();
+  public final List<BrokerFacts> brokers = new ArrayList<>();
+  public final List<NodeFacts> nodes = new ArrayList<>();
+  public final List<TopicFacts> topics = new ArrayList<>();
+  public final List<ClientFacts> clients = new ArrayList<>();
+  public final List<Sourced<List<AdminAction.Move>>> plans = new ArrayList<>();
 }

@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import metasim.importers.facts.BrokerFacts;
 import metasim.importers.facts.Facts;
 import metasim.importers.facts.NodeFacts;
@@ -24,6 +26,8 @@ final class ComposeFiles {
   private static final int MAX_SCALE = 10_000;
   private static final Pattern TOPICS_TOOL =
       Pattern.compile("kafka-topics(?:\\.sh)?\\s([^\\n;&|]*)");
+  private static final Pattern TOPIC_SETTING =
+      Pattern.compile("--config[ =]+[\"']?([\\w.]+)=([^\\s\"']+)");
 
   private ComposeFiles() {}
 
@@ -99,7 +103,7 @@ final class ComposeFiles {
     for (ComposeService server : servers) {
       ServerSettings settings = new ServerSettings(server.settings());
       settings.addTo(facts);
-      server.version().ifPresent(facts.versions()::add);
+      server.version().ifPresent(facts.versions::add);
       if (!server.get("env_file").source().isEmpty()) {
         server.note(
             "this server's env_file is not read; import the output of docker compose config to include it");
@@ -116,17 +120,15 @@ final class ComposeFiles {
     if (controllers > 0
         && servers.stream()
             .allMatch(server -> new ServerSettings(server.settings()).voters().isEmpty())) {
-      facts.controllers().add(new Sourced<>(controllers, source));
+      facts.controllers.add(new Sourced<>(controllers, source));
     }
     int count = ids.size() + unnumbered;
     for (int id = 1; ids.size() < count; id++) {
       ids.add(id);
     }
-    facts
-        .brokers()
-        .add(
-            new BrokerFacts(
-                ids, unnumbered > 0 ? BrokerFacts.Extent.COUNT : BrokerFacts.Extent.ALL, source));
+    facts.brokers.add(
+        new BrokerFacts(
+            ids, unnumbered > 0 ? BrokerFacts.Extent.COUNT : BrokerFacts.Extent.ALL, source));
   }
 
   private static int copies(ComposeService server) {
@@ -138,38 +140,25 @@ final class ComposeFiles {
             .filter(copies -> copies >= 0 && copies <= MAX_SCALE)
             .orElseThrow(
                 () ->
-                    server
-                        .first()
-                        .file()
-                        .error(
-                            server.first().node().line(),
-                            "this server's replicas must be a whole number, at most " + MAX_SCALE));
+                    server.error(
+                        "this server's replicas must be a whole number, at most " + MAX_SCALE));
   }
 
   private static void readCreatedTopics(ComposeService service, Facts facts) {
     String script = service.command().replace("\\\n", " ");
-    for (String options :
-        TOPICS_TOOL
-            .matcher(script)
-            .results()
-            .map(call -> call.group(1))
-            .filter(call -> call.contains("--create"))
-            .toList()) {
+    for (Matcher call = TOPICS_TOOL.matcher(script); call.find(); ) {
+      String options = call.group(1);
       Map<String, Sourced<String>> settings = new LinkedHashMap<>();
-      String source = service.place();
-      Pattern.compile("--config[ =]+[\"']?([\\w.]+)=([^\\s\"']+)")
-          .matcher(options)
-          .results()
-          .forEach(
-              setting -> settings.put(setting.group(1), new Sourced<>(setting.group(2), source)));
-      addTopic(
-          service,
-          List.of(
-              option(options, "topic"),
-              option(options, "partitions"),
-              option(options, "replication-factor")),
-          settings,
-          facts);
+      for (Matcher setting = TOPIC_SETTING.matcher(options); setting.find(); ) {
+        settings.put(setting.group(1), new Sourced<>(setting.group(2), service.place()));
+      }
+      List<String> nameAndSizes =
+          Stream.of("topic", "partitions", "replication-factor")
+              .map(name -> option(options, name))
+              .toList();
+      if (options.contains("--create")) {
+        addTopic(service, nameAndSizes, settings, facts);
+      }
     }
     // The wurstmeister image takes name:partitions:replicas.
     Sourced<String> listed = service.environment().get("KAFKA_CREATE_TOPICS");
@@ -179,12 +168,8 @@ final class ComposeFiles {
   }
 
   private static String option(String options, String name) {
-    return Pattern.compile("--" + name + "[ =]+[\"']?([^\\s\"']+)")
-        .matcher(options)
-        .results()
-        .map(option -> option.group(1))
-        .findFirst()
-        .orElse("");
+    Matcher option = Pattern.compile("--" + name + "[ =]+[\"']?([^\\s\"']+)").matcher(options);
+    return option.find() ? option.group(1) : "";
   }
 
   private static void addTopic(
@@ -197,15 +182,13 @@ final class ComposeFiles {
       service.note("left out a topic that this service creates from variables");
       return;
     }
-    facts
-        .topics()
-        .add(
-            new TopicFacts(
-                nameAndSizes.get(0),
-                Values.whole(nameAndSizes.get(1)).orElse(null),
-                Values.whole(nameAndSizes.get(2)).orElse(null),
-                List.of(),
-                settings,
-                service.place()));
+    facts.topics.add(
+        new TopicFacts(
+            nameAndSizes.get(0),
+            Values.whole(nameAndSizes.get(1)).orElse(null),
+            Values.whole(nameAndSizes.get(2)).orElse(null),
+            List.of(),
+            settings,
+            service.place()));
   }
 }

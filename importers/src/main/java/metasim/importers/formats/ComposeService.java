@@ -14,10 +14,11 @@ import metasim.core.settings.Version;
 import metasim.importers.facts.KnownKeys;
 import metasim.importers.facts.Sourced;
 import metasim.importers.text.InputFile;
+import metasim.scenarios.InvalidScenarioException;
 import metasim.scenarios.tree.Node;
 
 /** One service of Docker Compose, after those that it extends or overrides. */
-final class ComposeService {
+record ComposeService(List<Definition> definitions) {
   /** The innermost {@code ${NAME:-default}} or {@code ${NAME-default}}. */
   private static final Pattern DEFAULTED = Pattern.compile("(?<!\\$)\\$\\{\\w+:?-([^{}]*)\\}");
 
@@ -32,18 +33,16 @@ final class ComposeService {
   /** One of the places that define the service. Later ones win. */
   record Definition(InputFile file, Node node) {}
 
-  private final List<Definition> definitions;
-
-  ComposeService(List<Definition> definitions) {
-    this.definitions = definitions;
-  }
-
   Definition first() {
     return definitions.get(0);
   }
 
   String place() {
     return first().file.place(first().node.line());
+  }
+
+  InvalidScenarioException error(String message) {
+    return first().file.error(first().node.line(), message);
   }
 
   void note(String message) {
@@ -56,9 +55,7 @@ final class ComposeService {
     for (Definition definition : definitions) {
       Node node = definition.node.at(path);
       if (node.isPresent()) {
-        found =
-            new Sourced<>(
-                withDefaults(String.join(" ", node.texts())), definition.file.place(node.line()));
+        found = definition.file.found(withDefaults(String.join(" ", node.texts())), node.line());
       }
     }
     return found;
@@ -75,16 +72,12 @@ final class ComposeService {
     for (Definition definition : definitions) {
       Node environment = definition.node.at("environment");
       InputFile file = definition.file;
-      environment
-          .entries()
-          .forEach(
-              (name, value) ->
-                  variables.put(
-                      name, new Sourced<>(withDefaults(value.text()), file.place(value.line()))));
+      file.settings(environment)
+          .forEach((name, value) -> variables.put(name, value.with(withDefaults(value.value()))));
       for (Node item : environment.items()) {
         String[] parts = item.text().split("=", 2);
         String value = parts.length > 1 ? Values.bare(withDefaults(parts[1])) : "";
-        variables.put(parts[0].strip(), new Sourced<>(value, file.place(item.line())));
+        variables.put(parts[0].strip(), file.found(value, item.line()));
       }
     }
     return variables;

@@ -54,7 +54,7 @@ record ConfigDump(String kind, LogLine start, Map<String, Sourced<String>> setti
       Sourced<String> earlier =
           UNSET.contains(value)
               ? null
-              : settings.put(keys.get(i).group(1), new Sourced<>(value, file.place(line.number())));
+              : settings.put(keys.get(i).group(1), file.found(value, line.number()));
       if (earlier != null && !earlier.value().equals(value)) {
         throw file.error(
             line.number(),

@@ -53,7 +53,7 @@ public enum Format {
     if (!profiles.isEmpty() && !formats.containsValue(SPRING)) {
       files.get(0).note("--profile has no effect, since no file is Spring Boot's");
     }
-    Facts facts = Facts.empty();
+    Facts facts = new Facts();
     formats.forEach(
         (file, format) -> {
           List<InputFile> batch =
@@ -104,7 +104,7 @@ public enum Format {
   private void read(List<InputFile> files, List<String> profiles, Facts facts) {
     InputFile file = files.get(0);
     switch (this) {
-      case LOG -> StartupLog.read(file, facts);
+      case LOG -> new StartupLog(file).read(facts);
       case TOPIC_DESCRIPTION -> TopicDescription.read(file, facts);
       case KCAT_TEXT -> KcatListing.readText(file, facts);
       case STRIMZI -> StrimziResources.read(files, facts);

@@ -31,7 +31,7 @@ final class KafkaProperties {
   static void read(InputFile file, Facts facts) {
     Map<String, Sourced<String>> settings = new LinkedHashMap<>();
     for (PropertiesFile.Entry entry : PropertiesFile.parse(file.text())) {
-      Sourced<String> value = new Sourced<>(Values.bare(entry.value()), file.place(entry.line()));
+      Sourced<String> value = file.found(Values.bare(entry.value()), entry.line());
       Sourced<String> earlier = settings.put(entry.key(), value);
       if (earlier != null
           && !earlier.value().equals(value.value())
@@ -56,12 +56,12 @@ final class KafkaProperties {
     ClientLibrary library = library(keys);
     List<Role> roles = roles(library, keys, Values.stem(file));
     if (roles.isEmpty()) {
-      facts.clients().add(client(file, library, null, settings));
+      facts.clients.add(client(file, library, null, settings));
     }
     for (Role role : roles) {
       Map<String, Sourced<String>> own = new LinkedHashMap<>(settings);
       own.keySet().removeIf(key -> KnownKeys.onlyRole(library, key).orElse(role) != role);
-      facts.clients().add(client(file, library, role, own));
+      facts.clients.add(client(file, library, role, own));
     }
   }
 

@@ -133,11 +133,7 @@ final class KcatListing {
   }
 
   private void addTo(Facts facts) {
-    SortedSet<Integer> dead = new TreeSet<>();
-    for (ListedTopic topic : topics) {
-      topic.addTo(facts);
-      dead.addAll(topic.brokers());
-    }
+    SortedSet<Integer> dead = ListedTopic.addAll(topics, facts);
     dead.removeAll(brokers);
     if (!dead.isEmpty() && !brokers.isEmpty()) {
       file.note(
@@ -149,6 +145,6 @@ final class KcatListing {
     if (brokers.isEmpty()) {
       throw file.error("looks like the output of kcat -L, but names no broker");
     }
-    facts.brokers().add(new BrokerFacts(brokers, BrokerFacts.Extent.ALL, file.name()));
+    facts.brokers.add(new BrokerFacts(brokers, BrokerFacts.Extent.ALL, file.name()));
   }
 }

@@ -4,12 +4,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import metasim.importers.facts.Facts;
 import metasim.importers.facts.Sourced;
 import metasim.importers.facts.TopicFacts;
@@ -44,7 +42,7 @@ final class ListedTopic {
   }
 
   void set(String key, String value) {
-    settings.put(key, new Sourced<>(value, file.place(line)));
+    settings.put(key, file.found(value, line));
   }
 
   void add(int at, int number, TopicFacts.Partition partition) {
@@ -53,9 +51,7 @@ final class ListedTopic {
     if (number < 0 || (statedPartitions != null && number >= statedPartitions)) {
       throw file.error(at, which + " lies outside the topic's partition count");
     }
-    if (replicas.isEmpty()
-        || Set.copyOf(replicas).size() < replicas.size()
-        || Collections.min(replicas) < 0) {
+    if (!Values.areReplicas(replicas)) {
       throw file.error(at, which + " needs a list of different broker ids as its replicas");
     }
     if (partition.leader() != TopicFacts.NO_LEADER && !replicas.contains(partition.leader())) {
@@ -67,13 +63,17 @@ final class ListedTopic {
     }
   }
 
-  SortedSet<Integer> brokers() {
-    return partitions.values().stream()
-        .flatMap(partition -> partition.replicas().stream())
-        .collect(Collectors.toCollection(TreeSet::new));
+  /** Returns the brokers that hold the topics' replicas. */
+  static SortedSet<Integer> addAll(List<ListedTopic> topics, Facts facts) {
+    SortedSet<Integer> brokers = new TreeSet<>();
+    for (ListedTopic topic : topics) {
+      topic.addTo(facts);
+      topic.partitions.values().forEach(partition -> brokers.addAll(partition.replicas()));
+    }
+    return brokers;
   }
 
-  void addTo(Facts facts) {
+  private void addTo(Facts facts) {
     int count = statedPartitions != null ? statedPartitions : partitions.lastKey() + 1;
     if (count == 0) {
       file.note(line, "left out topic " + name + ", which has no partitions");
@@ -96,7 +96,7 @@ final class ListedTopic {
               + ", so its replicas are spread evenly instead");
     }
     List<TopicFacts.Partition> layout = whole ? List.copyOf(partitions.values()) : List.of();
-    facts.topics().add(new TopicFacts(name, count, replicas(), layout, settings, file.place(line)));
+    facts.topics.add(new TopicFacts(name, count, replicas(), layout, settings, file.place(line)));
   }
 
   /** A partition that is being moved has extra replicas for a while, which older tools count. */

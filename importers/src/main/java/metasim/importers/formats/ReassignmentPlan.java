@@ -1,7 +1,6 @@
 package metasim.importers.formats;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -51,8 +50,8 @@ final class ReassignmentPlan {
     if (moves.isEmpty()) {
       throw file.error("is a reassignment plan that moves no partition");
     }
-    facts.plans().add(new Sourced<>(List.copyOf(moves), file.name()));
-    facts.brokers().add(new BrokerFacts(brokers, BrokerFacts.Extent.SOME, file.name()));
+    facts.plans.add(new Sourced<>(List.copyOf(moves), file.name()));
+    facts.brokers.add(new BrokerFacts(brokers, BrokerFacts.Extent.SOME, file.name()));
   }
 
   private static AdminAction.Move move(JsonNode entry, int position, InputFile file) {
@@ -64,10 +63,7 @@ final class ReassignmentPlan {
             .valueStream()
             .map(id -> Values.whole(id.asText()).orElse(-1))
             .toList();
-    if (partition < 0
-        || replicas.isEmpty()
-        || Collections.min(replicas) < 0
-        || Set.copyOf(replicas).size() < replicas.size()) {
+    if (partition < 0 || !Values.areReplicas(replicas)) {
       throw file.error(
           "move "
               + position

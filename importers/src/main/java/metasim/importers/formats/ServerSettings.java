@@ -13,12 +13,7 @@ import metasim.importers.facts.NodeFacts;
 import metasim.importers.facts.Sourced;
 
 /** What one server's settings say about its cluster, whichever kind of file held them. */
-final class ServerSettings {
-  private final Map<String, Sourced<String>> settings;
-
-  ServerSettings(Map<String, Sourced<String>> settings) {
-    this.settings = settings;
-  }
+record ServerSettings(Map<String, Sourced<String>> settings) {
 
   NodeFacts node() {
     Optional<String> roles =
@@ -53,9 +48,9 @@ final class ServerSettings {
 
   /** Adds all but the broker's id, since only the caller knows whether there are others. */
   void addTo(Facts facts) {
-    facts.nodes().add(node());
-    mode().ifPresent(facts.modes()::add);
-    voters().ifPresent(facts.controllers()::add);
+    facts.nodes.add(node());
+    mode().ifPresent(facts.modes::add);
+    voters().ifPresent(facts.controllers::add);
   }
 
   /** For a file that describes this server alone. */
@@ -63,9 +58,8 @@ final class ServerSettings {
     addTo(facts);
     Integer id = node().id();
     if (id != null && node().broker()) {
-      facts
-          .brokers()
-          .add(new BrokerFacts(new TreeSet<>(Set.of(id)), BrokerFacts.Extent.SOME, source));
+      facts.brokers.add(
+          new BrokerFacts(new TreeSet<>(Set.of(id)), BrokerFacts.Extent.SOME, source));
     }
   }
 

@@ -32,7 +32,7 @@ final class SpringApplication {
     for (InputFile file : files) {
       if (files.stream().allMatch(other -> profileOf(file, other).isEmpty())) {
         SpringEnvironment environment = new SpringApplication(file, files).activate(profiles);
-        facts.clients().addAll(SpringKafka.clients(environment, file));
+        facts.clients.addAll(SpringKafka.clients(environment, file));
       }
     }
   }

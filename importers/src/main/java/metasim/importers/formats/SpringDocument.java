@@ -89,8 +89,6 @@ record SpringDocument(InputFile file, List<Property> properties) {
 
   private void add(String key, String value, int line) {
     properties.add(
-        new Property(
-            key.replaceAll("\\.?\\[", ".").replace("]", ""),
-            new Sourced<>(value, file.place(line))));
+        new Property(key.replaceAll("\\.?\\[", ".").replace("]", ""), file.found(value, line)));
   }
 }

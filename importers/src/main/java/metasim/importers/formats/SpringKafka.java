@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns {@code spring.kafka} properties into clients' settings, as Spring's KafkaProperties does.
  */
-final class SpringKafka {
+record SpringKafka(SpringEnvironment environment, InputFile file) {
   private static final Pattern AMOUNT = Pattern.compile("(?i)(\\d{1,9}) ?(ms|s|m|h|d|b|kb|mb|gb)");
   private static final Map<String, Long> UNITS =
       Map.of(
@@ -82,14 +82,6 @@ final class SpringKafka {
           "(ssl|jaas|admin|streams|listener|template|retrytopic|transactionidprefix|(key|value)(de)?serializer).*");
 
   private static final String BINDER = "spring.cloud.stream.kafka.binder";
-
-  private final SpringEnvironment environment;
-  private final InputFile file;
-
-  private SpringKafka(SpringEnvironment environment, InputFile file) {
-    this.environment = environment;
-    this.file = file;
-  }
 
   static List<ClientFacts> clients(SpringEnvironment environment, InputFile file) {
     SpringKafka kafka = new SpringKafka(environment, file);

@@ -33,29 +33,23 @@ final class StartupLog {
   private final List<LogLine> lines;
   private final List<LogLine> versionLines;
 
-  private StartupLog(InputFile file) {
+  StartupLog(InputFile file) {
     this.file = file;
     lines = LogLine.of(file);
     versionLines = lines.stream().filter(line -> VERSION.matcher(line.text()).find()).toList();
   }
 
-  static void read(InputFile file, Facts facts) {
-    new StartupLog(file).read(facts);
-  }
-
-  private void read(Facts facts) {
+  void read(Facts facts) {
     Map<Alike, List<ConfigDump>> clients = new LinkedHashMap<>();
     boolean server = false;
     for (ConfigDump dump : ConfigDump.in(lines, file)) {
       switch (dump.kind()) {
-        case "Producer" ->
-            clients.computeIfAbsent(alike(Role.PRODUCER, dump), key -> new ArrayList<>()).add(dump);
-        case "Consumer" ->
-            clients.computeIfAbsent(alike(Role.CONSUMER, dump), key -> new ArrayList<>()).add(dump);
+        case "Producer", "Consumer" ->
+            clients.computeIfAbsent(alike(dump), key -> new ArrayList<>()).add(dump);
         case "Kafka" -> {
           server = true;
           new ServerSettings(dump.settings(KnownKeys::isBrokerKey)).addAloneTo(facts, file.name());
-          version(dump).ifPresent(facts.versions()::add);
+          version(dump).ifPresent(facts.versions::add);
         }
         case "AdminClient" ->
             file.note("left out an admin client, which neither produces nor consumes");
@@ -66,10 +60,10 @@ final class StartupLog {
       throw file.error(
           "has no \"ProducerConfig values:\" or \"ConsumerConfig values:\"; a producer may log them only at its first send");
     }
-    clients.forEach((alike, dumps) -> facts.clients().add(client(alike.role(), dumps)));
+    clients.forEach((alike, dumps) -> facts.clients.add(client(alike.role(), dumps)));
   }
 
-  private Alike alike(Role role, ConfigDump dump) {
+  private Alike alike(ConfigDump dump) {
     if (dump.settings().isEmpty()) {
       throw file.error(
           dump.start().number(),
@@ -78,6 +72,7 @@ final class StartupLog {
     Map<String, String> settings = new HashMap<>();
     dump.settings().forEach((key, value) -> settings.put(key, value.value()));
     settings.keySet().removeAll(List.of("client.id", "group.instance.id", "transactional.id"));
+    Role role = dump.kind().equals("Producer") ? Role.PRODUCER : Role.CONSUMER;
     return new Alike(role, dump.start().process(), settings);
   }
 
@@ -112,7 +107,7 @@ final class StartupLog {
   private Optional<Sourced<Version>> version(LogLine line) {
     String text = VERSION.matcher(line.text()).results().findFirst().orElseThrow().group(1);
     return Values.kafkaVersion(text, text.matches(".*-(ccs|ce)"))
-        .map(version -> new Sourced<>(version, file.place(line.number())));
+        .map(version -> file.found(version, line.number()));
   }
 
   private List<Sourced<String>> subscriptions(Set<String> clientIds) {
@@ -122,9 +117,7 @@ final class StartupLog {
       if (subscription.find() && clientIds.contains(subscription.group(1))) {
         Values.list(subscription.group(2)).stream()
             .filter(TopicFacts::isLegalName)
-            .forEach(
-                topic ->
-                    topics.putIfAbsent(topic, new Sourced<>(topic, file.place(line.number()))));
+            .forEach(topic -> topics.putIfAbsent(topic, file.found(topic, line.number())));
       }
     }
     return List.copyOf(topics.values());

@@ -2,7 +2,6 @@ package metasim.importers.formats;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +25,7 @@ import metasim.importers.text.InputFile;
 import metasim.scenarios.tree.Node;
 
 /** Reads one cluster's Kafka, KafkaNodePool and KafkaTopic resources, from any number of files. */
-final class StrimziResources {
+record StrimziResources(Facts facts) {
   private static final Pattern ID_RANGE = Pattern.compile("(\\d{1,9})(?: *- *(\\d{1,9}))?");
   private static final int MAX_POOL_SIZE = 10_000;
 
@@ -95,20 +94,8 @@ final class StrimziResources {
     }
 
     Map<String, Sourced<String>> settings(String... path) {
-      Map<String, Sourced<String>> settings = new LinkedHashMap<>();
-      node.at(path)
-          .entries()
-          .forEach(
-              (key, value) ->
-                  settings.put(key, new Sourced<>(value.text(), file.place(value.line()))));
-      return settings;
+      return file.settings(node.at(path));
     }
-  }
-
-  private final Facts facts;
-
-  private StrimziResources(Facts facts) {
-    this.facts = facts;
   }
 
   static void read(List<InputFile> files, Facts facts) {
@@ -164,16 +151,16 @@ final class StrimziResources {
     boolean zookeeper =
         kafka.node.at("spec", "zookeeper").isPresent()
             && !kafka.annotation("kraft").equals("enabled");
-    facts.modes().add(new Sourced<>(zookeeper ? Mode.ZOOKEEPER : Mode.KRAFT, kafka.place()));
+    facts.modes.add(new Sourced<>(zookeeper ? Mode.ZOOKEEPER : Mode.KRAFT, kafka.place()));
     Stream.of(kafka.node.at("spec", "kafka", "version"), kafka.node.at("status", "kafkaVersion"))
         .flatMap(
             text ->
                 Values.kafkaVersion(text.text(), false)
-                    .map(version -> new Sourced<>(version, kafka.file.place(text.line())))
+                    .map(version -> kafka.file.found(version, text.line()))
                     .stream())
         .findFirst()
-        .ifPresent(facts.versions()::add);
-    facts.nodes().add(new NodeFacts(null, true, true, kafka.settings("spec", "kafka", "config")));
+        .ifPresent(facts.versions::add);
+    facts.nodes.add(new NodeFacts(null, true, true, kafka.settings("spec", "kafka", "config")));
     if (kafka.node.at("spec", "kafka", "rack").isPresent()) {
       kafka.file.note(
           kafka.node.at("spec", "kafka", "rack").line(),
@@ -193,7 +180,7 @@ final class StrimziResources {
         IntStream.range(0, kafka.nodeCount("spec", "kafka", "replicas"))
             .boxed()
             .collect(Collectors.toCollection(TreeSet::new));
-    facts.brokers().add(new BrokerFacts(ids, BrokerFacts.Extent.ALL, kafka.place()));
+    facts.brokers.add(new BrokerFacts(ids, BrokerFacts.Extent.ALL, kafka.place()));
   }
 
   private void readPools(List<Resource> pools) {
@@ -220,14 +207,12 @@ final class StrimziResources {
       controllers += roles.contains("controller") ? ids.size() : 0;
     }
     String source = pools.get(0).file.name();
-    facts
-        .brokers()
-        .add(
-            new BrokerFacts(
-                brokers, guessed ? BrokerFacts.Extent.COUNT : BrokerFacts.Extent.ALL, source));
+    facts.brokers.add(
+        new BrokerFacts(
+            brokers, guessed ? BrokerFacts.Extent.COUNT : BrokerFacts.Extent.ALL, source));
     if (controllers > 0) {
-      facts.controllers().add(new Sourced<>(controllers, source));
-      facts.modes().add(new Sourced<>(Mode.KRAFT, source));
+      facts.controllers.add(new Sourced<>(controllers, source));
+      facts.modes.add(new Sourced<>(Mode.KRAFT, source));
     }
   }
 
@@ -261,18 +246,14 @@ final class StrimziResources {
 
   private void readTopic(Resource topic) {
     Node ownName = topic.node.at("spec", "topicName");
-    facts
-        .topics()
-        .add(
-            new TopicFacts(
-                Values.topicName(
-                    ownName.isPresent() ? ownName.text() : topic.name(),
-                    topic.file,
-                    topic.node.line()),
-                topic.count("spec", "partitions").orElse(null),
-                topic.count("spec", "replicas").orElse(null),
-                List.of(),
-                topic.settings("spec", "config"),
-                topic.place()));
+    facts.topics.add(
+        new TopicFacts(
+            Values.topicName(
+                ownName.isPresent() ? ownName.text() : topic.name(), topic.file, topic.node.line()),
+            topic.count("spec", "partitions").orElse(null),
+            topic.count("spec", "replicas").orElse(null),
+            List.of(),
+            topic.settings("spec", "config"),
+            topic.place()));
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import metasim.importers.facts.BrokerFacts;
@@ -81,13 +80,9 @@ final class TopicDescription {
             line, "this partition was being moved; it keeps both its old and its new replicas");
       }
     }
-    SortedSet<Integer> brokers = new TreeSet<>();
-    for (ListedTopic topic : topics) {
-      topic.addTo(facts);
-      brokers.addAll(topic.brokers());
-    }
+    SortedSet<Integer> brokers = ListedTopic.addAll(topics, facts);
     if (!brokers.isEmpty()) {
-      facts.brokers().add(new BrokerFacts(brokers, BrokerFacts.Extent.ALL, file.name()));
+      facts.brokers.add(new BrokerFacts(brokers, BrokerFacts.Extent.ALL, file.name()));
     }
   }
 

@@ -64,6 +64,10 @@ final class Values {
     return name.matches("[A-Za-z][A-Za-z_-]*");
   }
 
+  static boolean areReplicas(List<Integer> ids) {
+    return !ids.isEmpty() && ids.stream().filter(id -> id >= 0).distinct().count() == ids.size();
+  }
+
   static String topicName(String name, InputFile file, int line) {
     if (!TopicFacts.isLegalName(name)) {
       throw file.error(

@@ -29,7 +29,7 @@ final class GrafanaCsv {
   private static final Pattern VALUE_HEADER = Pattern.compile("(?i)_?value( #\\w+)?");
 
   /** A value as found: its series, and the cells that hold its time and its rate. */
-  private record Sample(int table, int column, String name, Cell time, Cell rate) {}
+  private record Sample(SeriesKey series, Cell time, Cell rate) {}
 
   private record SeriesKey(int table, int column, String name) {}
 
@@ -41,9 +41,9 @@ final class GrafanaCsv {
     this.file = file;
   }
 
-  static RateExport read(InputFile file) {
+  static List<RateSeries> read(InputFile file) {
     if (file.lines().size() > Limits.OBSERVED_POINTS) {
-      throw RateExport.tooLong(file, "lines");
+      throw RateImporter.tooLong(file, "lines");
     }
     for (char separator : new char[] {'\t', ';', ',', '|'}) {
       if (file.text().indexOf(separator) < 0) {
@@ -114,7 +114,7 @@ final class GrafanaCsv {
     return rows;
   }
 
-  private RateExport read(List<List<Cell>> rows, char separator) {
+  private List<RateSeries> read(List<List<Cell>> rows, char separator) {
     int header = 0;
     for (int i = 1; i <= rows.size(); i++) {
       if (i == rows.size() || isHeader(rows.get(i))) {
@@ -128,8 +128,7 @@ final class GrafanaCsv {
     Map<SeriesKey, SortedMap<Long, Double>> series = new LinkedHashMap<>();
     for (Sample sample : samples) {
       SortedMap<Long, Double> values =
-          series.computeIfAbsent(
-              new SeriesKey(sample.table, sample.column, sample.name), key -> new TreeMap<>());
+          series.computeIfAbsent(sample.series, key -> new TreeMap<>());
       if (values.put(times.millisOf(sample.time), rates.perSecond(sample.rate)) != null) {
         throw file.error(
             sample.time.line(),
@@ -137,10 +136,9 @@ final class GrafanaCsv {
                 + " export it again with Formatted data off");
       }
     }
-    return new RateExport(
-        series.entrySet().stream()
-            .map(one -> new RateSeries(one.getKey().name, one.getValue()))
-            .toList());
+    return series.entrySet().stream()
+        .map(one -> new RateSeries(one.getKey().name, one.getValue()))
+        .toList();
   }
 
   private void collect(int table, List<Cell> header, List<List<Cell>> rows) {
@@ -174,9 +172,8 @@ final class GrafanaCsv {
       for (List<Cell> row : rows) {
         if (!RateCells.isMissing(cell(row, column))) {
           String name = column.text() + (rowPerValue ? labelsOf(row, labels) : "");
-          samples.add(
-              new Sample(
-                  table, column.column(), name, timeOf(row, time, header), cell(row, column)));
+          SeriesKey series = new SeriesKey(table, column.column(), name);
+          samples.add(new Sample(series, timeOf(row, time, header), cell(row, column)));
         }
       }
     }

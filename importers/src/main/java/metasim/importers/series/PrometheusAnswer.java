@@ -13,7 +13,7 @@ import metasim.importers.text.JsonText;
 final class PrometheusAnswer {
   private PrometheusAnswer() {}
 
-  static RateExport read(InputFile file) {
+  static List<RateSeries> read(InputFile file) {
     List<JsonNode> answers = JsonText.values(file);
     if (answers.size() > 1) {
       throw file.error("holds several JSON values; keep one query_range answer");
@@ -43,7 +43,7 @@ final class PrometheusAnswer {
       series.add(
           new RateSeries(labels.toString(), values(one.path("values"), series.size() + 1, file)));
     }
-    return new RateExport(series);
+    return series;
   }
 
   private static SortedMap<Long, Double> values(JsonNode pairs, int series, InputFile file) {

@@ -30,15 +30,12 @@ final class RateCells {
 
   RateCells(InputFile file, char separator, List<Cell> cells) {
     this.file = file;
+    List<String> numbers = cells.stream().map(this::digits).toList();
     decimalComma =
-        cells.stream()
-            .map(this::digits)
+        numbers.stream()
             .anyMatch(digits -> fits(COMMA_NUMBER, digits) && !fits(POINT_NUMBER, digits));
-    boolean decimalPoint =
-        cells.stream()
-            .map(this::digits)
-            .anyMatch(digits -> fits(POINT_NUMBER, digits) && !fits(COMMA_NUMBER, digits));
-    if (decimalComma || decimalPoint) {
+    if (numbers.stream()
+        .anyMatch(digits -> fits(POINT_NUMBER, digits) != fits(COMMA_NUMBER, digits))) {
       return;
     }
     for (Cell cell : cells) {

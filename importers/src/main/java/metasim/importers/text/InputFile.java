@@ -4,11 +4,14 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import metasim.importers.facts.Sourced;
 import metasim.scenarios.InvalidScenarioException;
 import metasim.scenarios.Limits;
 import metasim.scenarios.Problem;
@@ -123,6 +126,17 @@ public final class InputFile {
   /** Names a line in a message; 0 stands for the whole file. */
   public String place(int line) {
     return line > 0 ? name + ":" + line : name;
+  }
+
+  public <T> Sourced<T> found(T value, int line) {
+    return new Sourced<>(value, place(line));
+  }
+
+  /** The entries of a YAML mapping, each with its line. */
+  public Map<String, Sourced<String>> settings(Node mapping) {
+    Map<String, Sourced<String>> settings = new LinkedHashMap<>();
+    mapping.entries().forEach((key, value) -> settings.put(key, found(value.text(), value.line())));
+    return settings;
   }
 
   public void note(String message) {

@@ -1,6 +1,6 @@
 package metasim.lab.fuzz;
 
-import metasim.importers.RateImporter;
+import metasim.importers.series.RateImporter;
 import metasim.scenarios.ObservedSeries;
 
 /** The file of {@code --observed}: a Grafana export or a Prometheus answer. */

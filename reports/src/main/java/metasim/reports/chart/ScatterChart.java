@@ -6,23 +6,13 @@ import java.util.List;
 public record ScatterChart(String title, String xLabel, String yLabel, List<Point> points)
     implements Chart {
 
-  /** What sets a point apart, and its name in the legend. */
+  /** What sets a point apart. */
   public enum Kind {
-    BASE("base"),
-    FRONT("best trade-offs (Pareto front)"),
-    BEATEN("beaten on both"),
-    WHAT_IF("in no Kafka release"),
-    CENSORED("not recovered: at least this");
-
-    private final String label;
-
-    Kind(String label) {
-      this.label = label;
-    }
-
-    public String label() {
-      return label;
-    }
+    BASE,
+    FRONT,
+    BEATEN,
+    WHAT_IF,
+    CENSORED
   }
 
   /** A point. Its label is written if there is room, earlier points first. */

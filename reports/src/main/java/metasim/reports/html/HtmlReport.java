@@ -1,9 +1,5 @@
 package metasim.reports.html;
 
-import com.github.mustachejava.DefaultMustacheFactory;
-import com.github.mustachejava.MustacheFactory;
-import java.io.StringReader;
-import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -30,18 +26,12 @@ import org.jspecify.annotations.Nullable;
  * Renders a page. Each kind of block has a template of its name. The templates escape every value
  * but the markup that this class made from other templates.
  */
-public final class HtmlReport {
+public record HtmlReport(Map<ChartName, byte[]> images) {
   /** Stands near the top of every report. */
   public static final String MARK = "<meta name=\"generator\" content=\"metasim\">";
 
   /** A table with more rows scrolls within the page. */
   private static final int LONG_TABLE = 24;
-
-  private final Map<ChartName, byte[]> images;
-
-  private HtmlReport(Map<ChartName, byte[]> images) {
-    this.images = images;
-  }
 
   /** A figure without an image shows its text alternative until the script draws it. */
   public static String of(Page page, Map<ChartName, byte[]> images) {
@@ -58,9 +48,9 @@ public final class HtmlReport {
             report.blocks(page.lead()),
             sections,
             images.size() < page.figures().size(),
-            Assets.STYLE,
-            Assets.SCRIPT,
-            Assets.SCRIPT_HASH));
+            Templates.STYLE,
+            Templates.SCRIPT,
+            Templates.SCRIPT_HASH));
   }
 
   /** Loads the templates and assets, so that the first real page is quick. */
@@ -129,14 +119,4 @@ public final class HtmlReport {
   record RowView(List<CellView> cells) {}
 
   record CellView(Cell cell, boolean first, boolean numeric) {}
-
-  /** Kept apart so that {@link #MARK} can be read without loading the engine. */
-  private static final class Templates {
-    private static final MustacheFactory FACTORY =
-        new DefaultMustacheFactory(name -> new StringReader(Assets.read(name).stripTrailing()));
-
-    static String render(String template, Object view) {
-      return FACTORY.compile(template + ".mustache").execute(new StringWriter(), view) + "\n";
-    }
-  }
 }

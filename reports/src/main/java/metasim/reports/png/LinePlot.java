@@ -141,8 +141,6 @@ final class LinePlot {
   }
 
   private static double[] array(List<Double> values) {
-    double[] array = new double[values.size()];
-    Arrays.setAll(array, values::get);
-    return array;
+    return values.stream().mapToDouble(Double::doubleValue).toArray();
   }
 }

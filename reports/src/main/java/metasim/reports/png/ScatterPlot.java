@@ -1,7 +1,6 @@
 package metasim.reports.png;
 
 import java.awt.BasicStroke;
-import java.awt.Color;
 import java.awt.Polygon;
 import java.awt.Shape;
 import java.awt.geom.Ellipse2D;
@@ -27,6 +26,10 @@ final class ScatterPlot {
    */
   private static final int FROM_ZERO_MAX = 12;
 
+  private static final Shape DIAMOND =
+      new Polygon(new int[] {-6, 0, 6, 0}, new int[] {0, -6, 0, 6}, 4);
+  private static final Shape TRIANGLE = new Polygon(new int[] {-5, 0, 5}, new int[] {4, -5, 4}, 3);
+
   private ScatterPlot() {}
 
   static XYPlot of(ScatterChart chart) {
@@ -40,11 +43,10 @@ final class ScatterPlot {
     for (Kind kind : Kind.values()) {
       List<Point> ofKind = points.stream().filter(point -> point.kind() == kind).toList();
       if (!ofKind.isEmpty()) {
-        renderer.setSeriesPaint(data.getSeriesCount(), colour(kind));
-        renderer.setSeriesShape(data.getSeriesCount(), shape(kind));
+        LegendItem item = symbol(kind);
+        renderer.setSeriesPaint(data.getSeriesCount(), item.getFillPaint());
+        renderer.setSeriesShape(data.getSeriesCount(), item.getShape());
         data.addSeries(kind, coordinates(ofKind));
-        LegendItem item = new LegendItem(kind.label(), colour(kind));
-        item.setShape(shape(kind));
         plot.getFixedLegendItems().add(item);
       }
     }
@@ -108,24 +110,21 @@ final class ScatterPlot {
     }
   }
 
-  private static Color colour(Kind kind) {
-    return Theme.colour(
-        switch (kind) {
-          case BASE -> Colour.BLACK;
-          case FRONT -> Colour.BLUE;
-          case BEATEN -> Colour.GREY;
-          case WHAT_IF -> Colour.PINK;
-          case CENSORED -> Colour.VERMILION;
-        });
+  private static LegendItem symbol(Kind kind) {
+    return switch (kind) {
+      case BASE -> symbol("base", Colour.BLACK, new Rectangle2D.Double(-4.5, -4.5, 9, 9));
+      case FRONT ->
+          symbol(
+              "best trade-offs (Pareto front)",
+              Colour.BLUE,
+              new Ellipse2D.Double(-4.5, -4.5, 9, 9));
+      case BEATEN -> symbol("beaten on both", Colour.GREY, new Ellipse2D.Double(-3.5, -3.5, 7, 7));
+      case WHAT_IF -> symbol("in no Kafka release", Colour.PINK, DIAMOND);
+      case CENSORED -> symbol("not recovered: at least this", Colour.VERMILION, TRIANGLE);
+    };
   }
 
-  private static Shape shape(Kind kind) {
-    return switch (kind) {
-      case BASE -> new Rectangle2D.Double(-4.5, -4.5, 9, 9);
-      case FRONT -> new Ellipse2D.Double(-4.5, -4.5, 9, 9);
-      case BEATEN -> new Ellipse2D.Double(-3.5, -3.5, 7, 7);
-      case WHAT_IF -> new Polygon(new int[] {-6, 0, 6, 0}, new int[] {0, -6, 0, 6}, 4);
-      case CENSORED -> new Polygon(new int[] {-5, 0, 5}, new int[] {4, -5, 4}, 3);
-    };
+  private static LegendItem symbol(String label, Colour colour, Shape shape) {
+    return new LegendItem(label, null, null, null, shape, Theme.colour(colour));
   }
 }

@@ -1,8 +1,11 @@
 package metasim.scenarios.keys;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import metasim.core.kernel.Delay;
 import metasim.core.model.Model;
 import metasim.core.model.Parameter;
@@ -16,6 +19,16 @@ import metasim.scenarios.values.ValueType;
 /** The keys under {@code model}, which are those of {@link Model#PARAMETERS}, and their values. */
 public final class ModelKeys {
   private static final ValueType<Double> NUMBER = Types.number(0, 1_000_000_000_000L);
+  private static final Map<Class<?>, ValueType<?>> TYPES =
+      Map.of(
+          Delay.class,
+          Delays.TYPE,
+          Duration.class,
+          Types.TIME,
+          Boolean.class,
+          Types.FLAG,
+          Double.class,
+          NUMBER);
 
   private ModelKeys() {}
 
@@ -23,29 +36,18 @@ public final class ModelKeys {
     return Model.PARAMETERS.stream().map(Parameter::key).toList();
   }
 
-  public static ValueType<?> typeOf(Parameter<?> parameter) {
-    Class<?> type = parameter.type();
-    if (type == Delay.class) {
-      return Delays.TYPE;
-    }
-    if (type == Duration.class) {
-      return Types.TIME;
-    }
-    return type == Boolean.class ? Types.FLAG : NUMBER;
+  @SuppressWarnings("unchecked") // Each type is filed under the class of its values.
+  public static <T> ValueType<T> typeOf(Parameter<T> parameter) {
+    return (ValueType<T>) requireNonNull(TYPES.get(parameter.type()));
   }
 
-  /** As a file would give it. */
-  public static String format(Object value) {
-    return JsonTree.of(write(value), Origin.ARGUMENT, new Problems()).inline();
+  /** The model's value, as a file would give it. */
+  public static <T> JsonNode write(Parameter<T> parameter, Model model) {
+    return typeOf(parameter).write(model.get(parameter));
   }
 
-  public static JsonNode write(Object value) {
-    if (value instanceof Delay delay) {
-      return Delays.TYPE.write(delay);
-    }
-    if (value instanceof Duration time) {
-      return Types.TIME.write(time);
-    }
-    return value instanceof Boolean flag ? Types.FLAG.write(flag) : NUMBER.write((Double) value);
+  /** The same, on one line. */
+  public static String format(Parameter<?> parameter, Model model) {
+    return JsonTree.of(write(parameter, model), Origin.ARGUMENT, new Problems()).inline();
   }
 }

@@ -178,7 +178,8 @@ final class Fields {
     } else {
       for (int index = 0; index < items.size(); index++) {
         Node item = items.get(index);
-        String name = item.asMapping().text("name").orElse(String.valueOf(index + 1));
+        String name =
+            item.at("name") instanceof Node.Scalar own ? own.text() : String.valueOf(index + 1);
         String itemPath = pathOf(key.name() + "." + name);
         kindOf
             .find(item, itemPath)

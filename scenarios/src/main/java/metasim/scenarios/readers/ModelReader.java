@@ -65,9 +65,8 @@ final class ModelReader {
 
   private <T> void set(Parameter<T> parameter, Node node, Problems problems) {
     try {
-      T value = parameter.type().cast(ModelKeys.typeOf(parameter).read(node));
-      model = model.with(parameter, value);
-      resolved.set(parameter.key(), ModelKeys.write(value));
+      model = model.with(parameter, ModelKeys.typeOf(parameter).read(node));
+      resolved.set(parameter.key(), ModelKeys.write(parameter, model));
     } catch (BadValue e) {
       problems.add(e.at(node.origin(), "model." + parameter.key()));
     }

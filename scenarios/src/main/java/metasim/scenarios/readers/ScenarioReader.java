@@ -1,7 +1,6 @@
 package metasim.scenarios.readers;
 
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +9,6 @@ import metasim.core.model.ClientModel;
 import metasim.core.model.Model;
 import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.Event;
-import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.TopicSpec;
@@ -167,18 +165,9 @@ public final class ScenarioReader {
   }
 
   private void checkClientLimit(List<FleetSpec> fleets, List<Event> events) {
-    Map<String, Integer> scaled = new HashMap<>();
-    for (Event event : events) {
-      if (event.action() instanceof FleetAction.Scale scale) {
-        scaled.merge(scale.fleet(), scale.count(), Math::max);
-      }
-    }
     long clients =
         fleets.stream()
-            .mapToLong(
-                fleet ->
-                    (long) fleet.connections()
-                        * Math.max(fleet.count(), scaled.getOrDefault(fleet.name(), 0)))
+            .mapToLong(fleet -> (long) fleet.connections() * fleet.countMax(events))
             .sum();
     if (clients > Limits.CLIENTS) {
       root.error(

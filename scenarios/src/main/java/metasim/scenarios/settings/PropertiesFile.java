@@ -41,11 +41,8 @@ public final class PropertiesFile {
   }
 
   private static boolean isContinued(String line) {
-    int backslashes = 0;
-    while (backslashes < line.length() && line.charAt(line.length() - 1 - backslashes) == '\\') {
-      backslashes++;
-    }
-    return backslashes % 2 == 1;
+    // Two backslashes stand for one, and continue nothing.
+    return line.replace("\\\\", "").endsWith("\\");
   }
 
   private static Properties load(String entry) {

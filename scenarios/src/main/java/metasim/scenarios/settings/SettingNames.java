@@ -1,10 +1,5 @@
 package metasim.scenarios.settings;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +9,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import metasim.core.settings.Catalogue;
 import metasim.core.settings.Role;
-import metasim.scenarios.Limits;
 import metasim.scenarios.TextFiles;
 
 /** The names of all real settings, including the many that the model has no use for. */
@@ -63,14 +57,9 @@ public final class SettingNames {
   }
 
   private static Set<String> read(String list) {
-    String resource = "/metasim/core/" + list;
-    try (InputStream in = requireNonNull(Catalogue.class.getResourceAsStream(resource))) {
-      return TextFiles.read(in, resource, Limits.FILE_BYTES)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .collect(Collectors.toCollection(LinkedHashSet::new));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TextFiles.resource(Catalogue.class, "/metasim/core/" + list)
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 }

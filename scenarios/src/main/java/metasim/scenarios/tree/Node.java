@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -167,11 +166,6 @@ public sealed interface Node {
       return entries.get(key);
     }
 
-    /** The text of a scalar entry, unchecked. */
-    public Optional<String> text(String key) {
-      return get(key) instanceof Scalar scalar ? Optional.of(scalar.text()) : Optional.empty();
-    }
-
     public Mapping child(String key) {
       return get(key) instanceof Mapping child ? child : new Mapping(Map.of(), origin);
     }
@@ -189,20 +183,17 @@ public sealed interface Node {
     /** With nested keys joined by dots, down to the keys that {@code isLeaf} accepts. */
     public List<Map.Entry<String, Node>> flatten(Predicate<String> isLeaf) {
       List<Map.Entry<String, Node>> flat = new ArrayList<>();
-      flatten("", isLeaf, flat);
-      return flat;
-    }
-
-    private void flatten(
-        String prefix, Predicate<String> isLeaf, List<Map.Entry<String, Node>> flat) {
       entries.forEach(
           (key, value) -> {
-            if (value instanceof Mapping nested && !isLeaf.test(prefix + key)) {
-              nested.flatten(prefix + key + ".", isLeaf, flat);
+            if (value instanceof Mapping nested && !isLeaf.test(key)) {
+              nested
+                  .flatten(rest -> isLeaf.test(key + "." + rest))
+                  .forEach(leaf -> flat.add(Map.entry(key + "." + leaf.getKey(), leaf.getValue())));
             } else {
-              flat.add(Map.entry(prefix + key, value));
+              flat.add(Map.entry(key, value));
             }
           });
+      return flat;
     }
   }
 }

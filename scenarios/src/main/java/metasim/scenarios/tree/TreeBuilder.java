@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,21 +28,13 @@ final class TreeBuilder {
   private record Anchored(Node node, long values, int depth) {}
 
   /** A list or mapping whose end has not come yet. */
-  private static final class Open {
-    final boolean isMapping;
-    final Origin origin;
-    final @Nullable String anchor;
-    final long valuesBefore;
-    final List<Node> children = new ArrayList<>(4);
-    int depth = 1;
-
-    Open(boolean isMapping, Origin origin, @Nullable String anchor, long valuesBefore) {
-      this.isMapping = isMapping;
-      this.origin = origin;
-      this.anchor = anchor;
-      this.valuesBefore = valuesBefore;
-    }
-  }
+  private record Open(
+      boolean isMapping,
+      Origin origin,
+      @Nullable String anchor,
+      long valuesBefore,
+      List<Node> children,
+      IntSummaryStatistics childDepths) {}
 
   TreeBuilder(IntFunction<Origin> origins, Problems problems) {
     this.origins = origins;
@@ -86,14 +79,17 @@ final class TreeBuilder {
   void start(boolean isMapping, int line, @Nullable String anchor) {
     Origin origin = originOfNext(line);
     count(1, 1, origin);
-    open.push(new Open(isMapping, origin, anchor, values - 1));
+    open.push(
+        new Open(
+            isMapping, origin, anchor, values - 1, new ArrayList<>(4), new IntSummaryStatistics()));
   }
 
   void end() {
     Open done = open.pop();
     Node node =
         done.isMapping ? mapping(done) : new Node.Sequence(List.copyOf(done.children), done.origin);
-    complete(new Anchored(node, values - done.valuesBefore, done.depth), done.anchor);
+    int depth = 1 + Math.max(0, done.childDepths.getMax());
+    complete(new Anchored(node, values - done.valuesBefore, depth), done.anchor);
   }
 
   private Origin originOfNext(int line) {
@@ -131,7 +127,7 @@ final class TreeBuilder {
       root = done.node();
     } else {
       parent.children.add(done.node());
-      parent.depth = Math.max(parent.depth, done.depth() + 1);
+      parent.childDepths.accept(done.depth());
     }
   }
 

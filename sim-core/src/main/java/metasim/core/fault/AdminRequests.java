@@ -8,18 +8,8 @@ import metasim.core.cluster.state.MetadataDelta;
 import metasim.core.scenario.AdminAction;
 
 /** Hands a scenario's admin requests to the controller. */
-final class AdminRequests {
+record AdminRequests(ClusterContext cluster, ControlPlane controlPlane, FaultLog log) {
   private static final int TOPICS_NAMED_MAX = 3;
-
-  private final ClusterContext cluster;
-  private final ControlPlane controlPlane;
-  private final FaultLog log;
-
-  AdminRequests(ClusterContext cluster, ControlPlane controlPlane, FaultLog log) {
-    this.log = log;
-    this.cluster = cluster;
-    this.controlPlane = controlPlane;
-  }
 
   void play(AdminAction action) {
     log.start("", describe(action) + remark(action));

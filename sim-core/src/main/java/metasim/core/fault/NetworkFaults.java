@@ -15,19 +15,8 @@ import metasim.core.scenario.Target;
 import org.jspecify.annotations.Nullable;
 
 /** Plays a scenario's partitions and slow links. */
-final class NetworkFaults {
-  private final Network network;
-  private final Events events;
-  private final Function<Target, List<Host>> hostsOf;
-  private final FaultLog log;
-
-  NetworkFaults(
-      Network network, Events events, Function<Target, List<Host>> hostsOf, FaultLog log) {
-    this.network = network;
-    this.events = events;
-    this.hostsOf = hostsOf;
-    this.log = log;
-  }
+record NetworkFaults(
+    Network network, Events events, Function<Target, List<Host>> hostsOf, FaultLog log) {
 
   void play(NetworkAction action) {
     if (action instanceof NetworkAction.Partition cut) {

@@ -1,8 +1,7 @@
 package metasim.core.kernel;
 
-import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.math3.random.BitsStreamGenerator;
+import java.util.random.RandomGenerator;
 import org.apache.commons.math3.util.FastMath;
 
 /**
@@ -11,14 +10,15 @@ import org.apache.commons.math3.util.FastMath;
  * <p>A child depends only on its parent's seed and its own name, never on what was drawn before.
  * That is what keeps variants paired.
  */
-public final class RandomStream extends BitsStreamGenerator {
+public final class RandomStream implements RandomGenerator {
   private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
 
-  private long seed;
+  private final long seed;
   private long state;
 
   public RandomStream(long seed) {
-    setSeed(seed);
+    this.seed = mix(seed + GOLDEN_GAMMA);
+    this.state = this.seed;
   }
 
   public RandomStream child(String name) {
@@ -40,6 +40,7 @@ public final class RandomStream extends BitsStreamGenerator {
   }
 
   /** Uniform in [low, high). */
+  @Override
   public double nextDouble(double low, double high) {
     return low + nextDouble() * (high - low);
   }
@@ -51,6 +52,7 @@ public final class RandomStream extends BitsStreamGenerator {
   }
 
   /** Exponential with a mean of 1. FastMath gives the same bits on every JDK and processor. */
+  @Override
   public double nextExponential() {
     return -FastMath.log(1 - nextDouble());
   }
@@ -63,28 +65,6 @@ public final class RandomStream extends BitsStreamGenerator {
   public long nextLong() {
     state += GOLDEN_GAMMA;
     return mix(state);
-  }
-
-  @Override
-  protected int next(int bits) {
-    return (int) (nextLong() >>> (Long.SIZE - bits));
-  }
-
-  @Override
-  public void setSeed(long seed) {
-    this.seed = mix(seed + GOLDEN_GAMMA);
-    this.state = this.seed;
-    clear();
-  }
-
-  @Override
-  public void setSeed(int seed) {
-    setSeed((long) seed);
-  }
-
-  @Override
-  public void setSeed(int[] seed) {
-    setSeed(Arrays.hashCode(seed));
   }
 
   private static long mix(long value) {

@@ -66,4 +66,15 @@ public record FleetSpec(
         .mapToObj(position -> topics.get((int) (position % topics.size())))
         .toList();
   }
+
+  /** The most clients that it has at any time, as these events scale it. */
+  public int countMax(List<Event> events) {
+    int most = count;
+    for (Event event : events) {
+      if (event.action() instanceof FleetAction.Scale scale && scale.fleet().equals(name)) {
+        most = Math.max(most, scale.count());
+      }
+    }
+    return most;
+  }
 }

@@ -37,12 +37,13 @@ public final class Config {
   }
 
   /** The value of a setting that {@link #isDefined}. */
+  @SuppressWarnings("unchecked") // Each entry is filed under its own setting.
   public <T> T get(Setting<T> setting) {
     EffectiveSetting<?> entry = effective.get(setting);
     if (entry == null) {
       throw new IllegalArgumentException("A " + profile.description() + " has no " + setting);
     }
-    return setting.domain().type().cast(entry.value());
+    return (T) entry.value();
   }
 
   /** A setting in milliseconds, in the clock's unit. */

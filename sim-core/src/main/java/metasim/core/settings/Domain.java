@@ -9,12 +9,13 @@ import java.util.regex.Pattern;
 
 /** The values that a {@link Setting} takes, and how they are written. */
 public sealed interface Domain<T> {
-  Class<T> type();
 
   /** Empty if the real client or broker would not take this text. */
   Optional<T> parse(String text);
 
-  String format(T value);
+  default String format(T value) {
+    return String.valueOf(value);
+  }
 
   /** Completes "must be ...". */
   String describe();
@@ -27,11 +28,6 @@ public sealed interface Domain<T> {
   record Whole(long min, long max, List<Word> words, boolean rounded) implements Domain<Long> {
     private static final Pattern INTEGER = Pattern.compile("[-+]?\\d{1,30}");
     private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d{1,30}(\\.\\d{0,30})?");
-
-    @Override
-    public Class<Long> type() {
-      return Long.class;
-    }
 
     @Override
     public Optional<Long> parse(String text) {
@@ -82,10 +78,6 @@ public sealed interface Domain<T> {
    * @param abbreviated whether t, f, 1 and 0 will do, as in librdkafka
    */
   record Flag(boolean abbreviated) implements Domain<Boolean> {
-    @Override
-    public Class<Boolean> type() {
-      return Boolean.class;
-    }
 
     @Override
     public Optional<Boolean> parse(String text) {
@@ -99,11 +91,6 @@ public sealed interface Domain<T> {
     }
 
     @Override
-    public String format(Boolean value) {
-      return value.toString();
-    }
-
-    @Override
     public String describe() {
       return "true or false";
     }
@@ -111,19 +98,10 @@ public sealed interface Domain<T> {
 
   /** One of a few words, in any case. The value is spelt as it is here. */
   record Choice(List<String> options) implements Domain<String> {
-    @Override
-    public Class<String> type() {
-      return String.class;
-    }
 
     @Override
     public Optional<String> parse(String text) {
       return options.stream().filter(text::equalsIgnoreCase).findFirst();
-    }
-
-    @Override
-    public String format(String value) {
-      return value;
     }
 
     @Override

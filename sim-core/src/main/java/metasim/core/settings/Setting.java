@@ -1,33 +1,51 @@
 package metasim.core.settings;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** One of Kafka's settings, declared once. Two libraries' settings of one name are different. */
 public final class Setting<T> {
   /** A default that some versions or roles have instead of the first. */
-  record OtherDefault<T>(Condition condition, T value) {}
+  private record OtherDefault<T>(Condition condition, T value) {}
 
-  private final List<String> names;
+  private final List<String> names = new ArrayList<>();
   private final Domain<T> domain;
   private final T firstDefault;
-  private final List<OtherDefault<T>> otherDefaults;
-  private final List<Condition> conditions;
-  private final String meaning;
+  private final List<OtherDefault<T>> otherDefaults = new ArrayList<>();
+  private final List<Condition> conditions = new ArrayList<>();
+  private String meaning = "";
 
-  Setting(
-      List<String> names,
-      Domain<T> domain,
-      T firstDefault,
-      List<OtherDefault<T>> otherDefaults,
-      List<Condition> conditions,
-      String meaning) {
-    this.names = List.copyOf(names);
-    this.domain = domain;
+  Setting(String name, T firstDefault, Domain<T> domain) {
+    names.add(name);
     this.firstDefault = firstDefault;
-    this.otherDefaults = List.copyOf(otherDefaults);
-    this.conditions = List.copyOf(conditions);
-    this.meaning = meaning;
+    this.domain = domain;
+  }
+
+  /** Fills in the rest of a new setting. After {@link #means}, the setting no longer changes. */
+  public final class Declaration {
+    Declaration() {}
+
+    public Declaration alias(String name) {
+      names.add(name);
+      return this;
+    }
+
+    public Declaration only(Condition condition) {
+      conditions.add(condition);
+      return this;
+    }
+
+    public Declaration defaultFor(Condition condition, T value) {
+      otherDefaults.add(new OtherDefault<>(condition, value));
+      return this;
+    }
+
+    public Setting<T> means(String text) {
+      meaning = text;
+      return Setting.this;
+    }
   }
 
   public String name() {
@@ -36,7 +54,7 @@ public final class Setting<T> {
 
   /** Its name, and then any aliases. */
   public List<String> names() {
-    return names;
+    return Collections.unmodifiableList(names);
   }
 
   public Domain<T> domain() {
@@ -74,12 +92,7 @@ public final class Setting<T> {
   }
 
   boolean appliesTo(Profile profile) {
-    for (Condition condition : conditions) {
-      if (!condition.holdsFor(profile)) {
-        return false;
-      }
-    }
-    return true;
+    return conditions.stream().allMatch(condition -> condition.holdsFor(profile));
   }
 
   @Override

@@ -82,7 +82,7 @@ final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
   private ClusterRig(Scenario scenario, long seed) {
     Events events = new Events(scheduler);
     events.subscribe(this::onEvent);
-    world = new World(scenario, scheduler, seed, events, this);
+    world = World.of(scenario, scheduler, seed, events, this);
     cluster = new Cluster(world);
     faults = new FaultPlayer(cluster, this);
     invariants = cluster.invariants();

@@ -3,7 +3,6 @@ package metasim.studies.plan;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -63,12 +62,14 @@ public record Axis(String key, List<String> items) {
     return items.size() == 1 && RANGE.matcher(items.get(0)).matches();
   }
 
-  /** The range, if the axis is a single one without a step. */
-  public Optional<Range> range() {
+  /** For an axis that has to be a single range without a step. */
+  public Range range() {
     Matcher matcher = RANGE.matcher(items.get(0));
-    return items.size() == 1 && matcher.matches() && matcher.group(3) == null
-        ? Optional.of(explained(() -> Range.parse(matcher.group(1), matcher.group(2))))
-        : Optional.empty();
+    if (items.size() > 1 || !matcher.matches() || matcher.group(3) != null) {
+      throw new InvalidStudyException(
+          key + " needs one range without a step, such as " + key + "=10..1000.");
+    }
+    return explained(() -> Range.parse(matcher.group(1), matcher.group(2)));
   }
 
   private List<String> values(Function<Range, List<Double>> withoutStep) {

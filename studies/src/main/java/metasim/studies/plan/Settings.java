@@ -20,9 +20,9 @@ public final class Settings {
   /** The Kafka settings that differ, whether they were overridden or follow from one that was. */
   public static List<SettingChange> changes(ResolvedScenario base, ResolvedScenario variant) {
     Map<List<String>, String> before = new HashMap<>();
-    kafka(base)
+    kafka(base, source -> source)
         .forEach(setting -> before.put(List.of(setting.scope(), setting.key()), setting.value()));
-    return kafka(variant)
+    return kafka(variant, source -> source)
         .map(
             setting ->
                 new SettingChange(
@@ -36,19 +36,11 @@ public final class Settings {
 
   static List<EffectiveSetting> effective(
       ResolvedScenario resolved, UnaryOperator<String> wording) {
-    return Stream.concat(kafka(resolved), model(resolved))
-        .map(
-            setting ->
-                new EffectiveSetting(
-                    setting.scope(),
-                    setting.key(),
-                    setting.value(),
-                    wording.apply(setting.source()),
-                    setting.explicit()))
-        .toList();
+    return Stream.concat(kafka(resolved, wording), model(resolved)).toList();
   }
 
-  private static Stream<EffectiveSetting> kafka(ResolvedScenario resolved) {
+  private static Stream<EffectiveSetting> kafka(
+      ResolvedScenario resolved, UnaryOperator<String> wording) {
     return resolved.settings().stream()
         .flatMap(
             scope ->
@@ -59,7 +51,7 @@ public final class Settings {
                                 scope.path(),
                                 entry.setting().name(),
                                 entry.setting().text(),
-                                entry.origin(),
+                                wording.apply(entry.origin()),
                                 entry.setting().source() != Source.DEFAULT)));
   }
 

@@ -6,8 +6,10 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.DoublePredicate;
 import metasim.core.scenario.FleetSpec;
 import metasim.scenarios.Expectation;
+import metasim.scenarios.InvalidScenarioException;
 import metasim.scenarios.MetricPath;
 import metasim.scenarios.Overrides;
 import metasim.scenarios.Problem;
@@ -40,6 +42,20 @@ public record Subject(ScenarioDocument document, Variant base, String command) {
 
   public ScenarioDocument with(Map<String, String> overrides) {
     return document.with(Overrides.of(overrides));
+  }
+
+  /** The range has fractions if the scenario takes them for its key. Both its ends are checked. */
+  public Range range(Axis axis) {
+    Range range = axis.range();
+    DoublePredicate refuses = value -> variant(Map.of(axis.key(), range.spell(value))).isRefused();
+    boolean lowIsRefused = refuses.test(range.low());
+    double fraction =
+        !refuses.test(range.high()) && lowIsRefused ? range.high() - 0.5 : range.low() + 0.5;
+    try {
+      return range.whole() && !refuses.test(fraction) ? range.withFractions() : range;
+    } catch (InvalidScenarioException wholeNumbersOnly) {
+      return range;
+    }
   }
 
   /** Checks now, and not after all the runs, that the scenario has the figure. */

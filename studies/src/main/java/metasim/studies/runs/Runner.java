@@ -1,17 +1,23 @@
 package metasim.studies.runs;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import metasim.core.RunOptions;
 import metasim.core.kernel.LimitReachedException;
 import metasim.core.result.RunResult;
 import metasim.core.result.TraceLine;
+import metasim.studies.plan.Seeds;
 import metasim.studies.plan.Variant;
+import metasim.studies.result.VariantResult;
 import metasim.studies.runs.RunDigest.Detail;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +28,8 @@ public final class Runner implements AutoCloseable {
   private final @Nullable RunStore store;
   private final Progress progress;
   private final ExecutorService pool;
+  private int planned;
+  private int started;
 
   /** Runs that have been asked for. */
   @FunctionalInterface
@@ -69,16 +77,54 @@ public final class Runner implements AutoCloseable {
     return exact;
   }
 
+  /** Begins a study that expects to need this many runs. It may take more. */
   public void plan(int runs) {
+    started = 0;
+    planned = runs;
     progress.plan(runs);
   }
 
+  /** How many runs the study has asked for. */
+  public int runs() {
+    return started;
+  }
+
   public Pending start(Variant variant, List<Long> seeds, Detail detail) {
+    started += seeds.size();
+    if (started > planned) {
+      progress.plan(started);
+    }
     List<CompletableFuture<RunDigest>> runs =
         seeds.stream()
             .map(seed -> CompletableFuture.supplyAsync(() -> digest(variant, seed, detail), pool))
             .toList();
     return () -> runs.stream().map(Runner::join).toList();
+  }
+
+  /** A point that is refused, or outgrows a limit, comes back as refused: the search goes on. */
+  public List<VariantResult> summarise(
+      List<Variant> points,
+      Seeds seeds,
+      BiFunction<Variant, List<RunDigest>, VariantResult> summary) {
+    Deque<Pending> pending = new ArrayDeque<>();
+    points.stream()
+        .filter(point -> !point.isRefused())
+        .forEach(point -> pending.add(start(point, seeds.list(), Detail.BRIEF)));
+    List<VariantResult> results = new ArrayList<>();
+    for (Variant point : points) {
+      String refusal = point.refusal();
+      try {
+        results.add(
+            refusal == null
+                ? summary.apply(point, pending.remove().await())
+                : VariantResult.refusal(point.name(), point.overrides(), refusal));
+      } catch (LimitReachedException e) {
+        results.add(
+            VariantResult.refusal(
+                point.name(), point.overrides(), "Too large to simulate: " + e.getMessage()));
+      }
+    }
+    return results;
   }
 
   /** Repeats a run, to tell the story of its worst-hit client. */

@@ -62,7 +62,7 @@ public final class Calibrator {
     this.seeds = seeds;
     this.target = target;
     this.keys = axes.stream().map(Axis::key).toList();
-    this.ranges = axes.stream().map(axis -> Ranges.of(subject, axis)).toList();
+    this.ranges = axes.stream().map(subject::range).toList();
   }
 
   /**
@@ -75,17 +75,15 @@ public final class Calibrator {
 
   public StudyResult run(Runner runner) {
     Seeds fresh = seeds.fresh();
-    Probes probes =
-        new Probes(
-            runner, LeastSquaresFit.typicalPoints(keys.size()) * seeds.count() + 2 * fresh.count());
-    LeastSquaresFit fit = new LeastSquaresFit(keys.size(), points -> residuals(points, probes));
+    runner.plan(LeastSquaresFit.typicalPoints(keys.size()) * seeds.count() + 2 * fresh.count());
+    LeastSquaresFit fit = new LeastSquaresFit(keys.size(), points -> residuals(points, runner));
     RealVector best = fit.solve();
-    RealVector residuals = residuals(List.of(best), probes).get(0);
+    RealVector residuals = residuals(List.of(best), runner).get(0);
 
     fittedValues = overrides(best);
     Variant fitted = accepted(fittedValues).named(FITTED);
-    Pending baseRuns = probes.start(subject.base(), fresh, Detail.FULL);
-    List<RunDigest> runs = probes.start(fitted, fresh, Detail.FULL).await();
+    Pending baseRuns = runner.start(subject.base(), fresh.list(), Detail.FULL);
+    List<RunDigest> runs = runner.start(fitted, fresh.list(), Detail.FULL).await();
     RealVector freshResiduals = new ArrayRealVector(target.residuals(fitted, runs));
     List<String> warnings =
         Identifiability.warnings(
@@ -106,7 +104,7 @@ public final class Calibrator {
             percent(residuals),
             percent(freshResiduals),
             seeds.list(),
-            probes.runs(),
+            runner.runs(),
             warnings);
     VariantSummaries summaries = new VariantSummaries(subject.base(), baseRuns.await(), List.of());
     VariantResult result = summaries.of(fitted, runs);
@@ -139,7 +137,7 @@ public final class Calibrator {
     return doubts;
   }
 
-  private List<RealVector> residuals(List<RealVector> points, Probes probes) {
+  private List<RealVector> residuals(List<RealVector> points, Runner runner) {
     List<Map<String, String>> cells = points.stream().map(this::overrides).toList();
     List<Variant> untried =
         cells.stream()
@@ -148,7 +146,7 @@ public final class Calibrator {
             .map(this::accepted)
             .toList();
     List<Pending> pending =
-        untried.stream().map(point -> probes.start(point, seeds, Detail.BRIEF)).toList();
+        untried.stream().map(point -> runner.start(point, seeds.list(), Detail.BRIEF)).toList();
     for (int index = 0; index < untried.size(); index++) {
       Variant point = untried.get(index);
       residualsAt.put(

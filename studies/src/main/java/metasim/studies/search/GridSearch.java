@@ -3,6 +3,7 @@ package metasim.studies.search;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,19 @@ import org.apache.commons.math3.random.HaltonSequenceGenerator;
 final class GridSearch {
   private static final double SAMPLED_SHARE = 0.35;
   private static final int REFUSALS_PER_TRIAL = 10;
+
+  /**
+   * How good a point is. Any point that meets the constraints beats all that do not.
+   *
+   * @param violation how far the constraints are missed; 0 if they hold
+   */
+  record Score(double violation, double objective) {
+    /** A point that a real client would refuse. It costs no run. */
+    static final Score REFUSED = new Score(Double.POSITIVE_INFINITY, 0);
+  }
+
+  private static final Comparator<Score> BEST_FIRST =
+      Comparator.comparingDouble(Score::violation).thenComparingDouble(Score::objective);
 
   private final Grid grid;
   private final int budget;
@@ -141,6 +155,6 @@ final class GridSearch {
   }
 
   private Stream<List<Integer>> ranked() {
-    return scores.entrySet().stream().sorted(Map.Entry.comparingByValue()).map(Map.Entry::getKey);
+    return scores.keySet().stream().sorted(Comparator.comparing(scores::get, BEST_FIRST));
   }
 }

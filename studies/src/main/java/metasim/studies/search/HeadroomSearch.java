@@ -45,28 +45,30 @@ public final class HeadroomSearch {
     this.subject = subject;
     this.seeds = seeds;
     this.key = axis.key();
-    this.range = Ranges.of(subject, axis);
+    this.range = subject.range(axis);
     this.constraints = constraints;
   }
 
   public StudyResult run(Runner runner) {
-    Probes probes = new Probes(runner, TYPICAL_POINTS * seeds.count());
+    runner.plan(TYPICAL_POINTS * seeds.count());
     VariantSummaries summaries =
         new VariantSummaries(
-            subject.base(), probes.start(subject.base(), seeds, Detail.FULL).await(), List.of());
+            subject.base(),
+            runner.start(subject.base(), seeds.list(), Detail.FULL).await(),
+            List.of());
     for (int step = 0; step <= CLIMB_STEPS && failing == null; step++) {
       probe(
           step == CLIMB_STEPS
               ? range.high()
               : range.round(range.at((double) step / CLIMB_STEPS), 2),
-          probes,
+          runner,
           summaries);
     }
     for (int step = 0; step < MAX_BISECTIONS && holding != null && failing != null; step++) {
       if (failing - holding <= RESOLUTION * Math.abs(holding)) {
         break;
       }
-      probe(range.round((holding + failing) / 2, 3), probes, summaries);
+      probe(range.round((holding + failing) / 2, 3), runner, summaries);
     }
     Headroom headroom =
         new Headroom(
@@ -74,7 +76,7 @@ public final class HeadroomSearch {
             constraints.texts(),
             holding == null ? null : range.spell(holding),
             failing == null ? null : range.spell(failing),
-            probes.runs(),
+            runner.runs(),
             tried.values().stream().map(result -> constraints.trial(result, null)).toList());
     Variant answer = at(holding == null ? range.low() : holding);
     return new ResultBuilder(
@@ -87,12 +89,12 @@ public final class HeadroomSearch {
         .build(Stream.concat(Stream.of(summaries.base()), tried.values().stream()).toList());
   }
 
-  private void probe(double value, Probes probes, VariantSummaries summaries) {
+  private void probe(double value, Runner runner, VariantSummaries summaries) {
     if (tried.containsKey(value)) {
       return;
     }
 
-    VariantResult result = probes.summarise(List.of(at(value)), seeds, summaries::of).get(0);
+    VariantResult result = runner.summarise(List.of(at(value)), seeds, summaries::of).get(0);
     tried.put(value, result);
     if (result.ran() && constraints.violation(result) == 0) {
       holding = value;

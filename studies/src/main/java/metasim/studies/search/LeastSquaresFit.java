@@ -7,19 +7,17 @@ import java.util.stream.Stream;
 import org.apache.commons.math3.exception.MathIllegalStateException;
 import org.apache.commons.math3.fitting.leastsquares.LeastSquaresBuilder;
 import org.apache.commons.math3.fitting.leastsquares.LevenbergMarquardtOptimizer;
-import org.apache.commons.math3.fitting.leastsquares.ValueAndJacobianFunction;
 import org.apache.commons.math3.linear.Array2DRowRealMatrix;
 import org.apache.commons.math3.linear.ArrayRealVector;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
 import org.apache.commons.math3.random.HaltonSequenceGenerator;
-import org.apache.commons.math3.util.Pair;
 
 /**
  * Finds the point of the unit cube with the least sum of squared residuals: Levenberg-Marquardt,
  * from the best of an even sample.
  */
-final class LeastSquaresFit implements ValueAndJacobianFunction {
+final class LeastSquaresFit {
   private static final int SAMPLES_PER_VALUE = 5;
   private static final int MAX_STEPS = 16;
   private static final double TOLERANCE = 1e-3;
@@ -60,7 +58,7 @@ final class LeastSquaresFit implements ValueAndJacobianFunction {
           .withParameterRelativeTolerance(TOLERANCE)
           .optimize(
               new LeastSquaresBuilder()
-                  .model(this)
+                  .model(this::value, this::jacobian)
                   .lazyEvaluation(true)
                   .start(best)
                   .target(new double[observations])
@@ -94,19 +92,12 @@ final class LeastSquaresFit implements ValueAndJacobianFunction {
     return slopes;
   }
 
-  @Override
-  public RealVector computeValue(double[] point) {
-    return evaluate(List.of(new ArrayRealVector(point))).get(0);
+  private double[] value(double[] point) {
+    return evaluate(List.of(new ArrayRealVector(point))).get(0).toArray();
   }
 
-  @Override
-  public RealMatrix computeJacobian(double[] point) {
-    return slopes(new ArrayRealVector(point), SLOPE_STEP);
-  }
-
-  @Override
-  public Pair<RealVector, RealMatrix> value(RealVector point) {
-    return new Pair<>(computeValue(point.toArray()), computeJacobian(point.toArray()));
+  private double[][] jacobian(double[] point) {
+    return slopes(new ArrayRealVector(point), SLOPE_STEP).getData();
   }
 
   private List<RealVector> evaluate(List<RealVector> points) {

@@ -21,7 +21,7 @@ import metasim.studies.result.Tuning;
 import metasim.studies.result.VariantResult;
 import metasim.studies.runs.RunDigest.Detail;
 import metasim.studies.runs.Runner;
-import metasim.studies.runs.Runner.Pending;
+import metasim.studies.search.GridSearch.Score;
 import metasim.studies.summary.Checks;
 import metasim.studies.summary.ResultBuilder;
 import metasim.studies.summary.VariantSummaries;
@@ -79,14 +79,17 @@ public final class Tuner {
     }
     Seeds fresh = seeds.fresh();
     int expectedPoints = (int) Math.min(points, grid.size());
-    Probes probes = new Probes(runner, expectedPoints * seeds.count() + 2 * fresh.count());
+    runner.plan(expectedPoints * seeds.count() + 2 * fresh.count());
     Map<List<Integer>, Trial> trials = new LinkedHashMap<>();
     List<Trial> candidates =
-        new GridSearch(grid, points, cells -> score(cells, probes, trials))
+        new GridSearch(grid, points, cells -> score(cells, runner, trials))
             .run().stream().map(trials::get).collect(Collectors.toCollection(ArrayList::new));
 
-    Pending baseRuns = probes.start(subject.base(), fresh, Detail.FULL);
-    VariantSummaries summaries = new VariantSummaries(subject.base(), baseRuns.await(), List.of());
+    VariantSummaries summaries =
+        new VariantSummaries(
+            subject.base(),
+            runner.start(subject.base(), fresh.list(), Detail.FULL).await(),
+            List.of());
     List<Variant> variants = new ArrayList<>(List.of(subject.base()));
     List<VariantResult> results = new ArrayList<>(List.of(summaries.base()));
     List<ExpectationOutcome> confirmation = List.of();
@@ -97,7 +100,7 @@ public final class Tuner {
       Trial trial = candidates.remove(0);
       Variant candidate = subject.variant(trial.overrides()).named(WINNER);
       VariantResult result =
-          summaries.of(candidate, probes.start(candidate, fresh, Detail.FULL).await());
+          summaries.of(candidate, runner.start(candidate, fresh.list(), Detail.FULL).await());
       confirmation = constraints.outcomes(result);
       if (constraints.violation(result) == 0) {
         best = candidate.overrides();
@@ -118,7 +121,7 @@ public final class Tuner {
             best,
             confirmation,
             seeds.list(),
-            probes.runs(),
+            runner.runs(),
             List.copyOf(trials.values()));
     return new ResultBuilder(
             StudyResult.Kind.TUNE,
@@ -150,9 +153,9 @@ public final class Tuner {
   }
 
   private List<Score> score(
-      List<List<Integer>> cells, Probes probes, Map<List<Integer>, Trial> trials) {
+      List<List<Integer>> cells, Runner runner, Map<List<Integer>, Trial> trials) {
     List<Variant> points = cells.stream().map(grid::overrides).map(subject::variant).toList();
-    List<VariantResult> results = probes.summarise(points, seeds, VariantSummaries::alone);
+    List<VariantResult> results = runner.summarise(points, seeds, VariantSummaries::alone);
     for (int index = 0; index < cells.size(); index++) {
       trials.put(cells.get(index), constraints.trial(results.get(index), objective));
     }

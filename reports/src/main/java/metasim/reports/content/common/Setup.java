@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import metasim.core.Libraries;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Mode;
@@ -91,6 +90,6 @@ public final class Setup {
   }
 
   private Stream<JsonNode> elements(String key) {
-    return StreamSupport.stream(result.scenario().path(key).spliterator(), false);
+    return result.scenario().path(key).valueStream();
   }
 }

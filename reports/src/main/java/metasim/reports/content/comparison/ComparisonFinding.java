@@ -58,9 +58,9 @@ public final class ComparisonFinding {
         .map(
             effect ->
                 Finding.of(
-                    effect.standing().title(), effect.standing().tone(), told(effect), paragraphs))
+                    effect.standing().title, effect.standing().tone, told(effect), paragraphs))
         .orElseGet(
-            () -> Finding.of(Standing.SAME.title(), Tone.NEUTRAL, nothing(result), paragraphs));
+            () -> Finding.of(Standing.SAME.title, Tone.NEUTRAL, nothing(result), paragraphs));
   }
 
   /** The statistics' own findings name the variants that have no effect. */
@@ -115,7 +115,7 @@ public final class ComparisonFinding {
     for (Standing standing : Standing.values()) {
       long count = effects.stream().filter(effect -> effect.standing() == standing).count();
       if (count > 0) {
-        tally.add(Text.of("{} {}", count, standing.counted()));
+        tally.add(Text.of("{} {}", count, standing.counted));
       }
     }
     List<Text> paragraphs = new ArrayList<>();

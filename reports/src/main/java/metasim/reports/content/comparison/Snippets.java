@@ -15,14 +15,8 @@ import metasim.studies.result.StudyResult;
 import metasim.studies.result.VariantResult;
 
 /** A variant's settings in the form of a {@code .properties} file. */
-final class Snippets {
+record Snippets(StudyResult result) {
   private static final String CONFIG = ".config.";
-
-  private final StudyResult result;
-
-  Snippets(StudyResult result) {
-    this.result = result;
-  }
 
   /**
    * Holds overrides that equal a default too: without {@code reconnect.backoff.max.ms=1000} beside

@@ -10,26 +10,16 @@ enum Standing {
   SAME("No measurable effect", "no different", Tone.NEUTRAL),
   UNDECIDED("Undecided", "undecided", Tone.NEUTRAL);
 
-  private final String title;
-  private final String counted;
-  private final Tone tone;
+  final String title;
+
+  /** As it reads after a number. */
+  final String counted;
+
+  final Tone tone;
 
   Standing(String title, String counted, Tone tone) {
     this.title = title;
     this.counted = counted;
     this.tone = tone;
-  }
-
-  String title() {
-    return title;
-  }
-
-  /** As it reads after a number. */
-  String counted() {
-    return counted;
-  }
-
-  Tone tone() {
-    return tone;
   }
 }

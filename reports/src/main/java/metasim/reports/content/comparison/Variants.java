@@ -9,12 +9,7 @@ import metasim.studies.result.VariantResult;
 import metasim.studies.result.VariedKey;
 
 /** The variants of a comparison, with names short enough for a chart. */
-final class Variants {
-  private final StudyResult result;
-
-  Variants(StudyResult result) {
-    this.result = result;
-  }
+record Variants(StudyResult result) {
 
   /** All that ran but {@code base}. */
   List<VariantResult> others() {

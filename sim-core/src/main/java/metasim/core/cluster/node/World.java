@@ -16,57 +16,36 @@ import metasim.core.network.Network;
 import metasim.core.scenario.Scenario;
 
 /** What all servers of a run share. */
-public final class World {
-  private final Scenario scenario;
-  private final Clock clock;
-  private final RandomStream seeds;
-  private final ClusterProbe probe;
-  private final Events events;
-  private final Network network;
-  private final InitialState initial;
-  private final Topics topics = new Topics();
-  private final Map<String, Sampler> samplers = new HashMap<>();
+public record World(
+    Scenario scenario,
+    Clock clock,
+    RandomStream seeds,
+    Events events,
+    ClusterProbe probe,
+    Network network,
+    Topics topics,
+    InitialState initial,
+    Map<String, Sampler> samplers) {
 
-  public World(Scenario scenario, Clock clock, long seed, Events events, ClusterProbe probe) {
-    this.events = events;
-    this.scenario = scenario;
-    this.clock = clock;
-    this.seeds = new RandomStream(seed);
-    this.probe = probe;
-    this.network = new Network(clock, scenario.model());
-    this.initial = InitialState.of(scenario, topics, network);
-  }
-
-  public InitialState initial() {
-    return initial;
-  }
-
-  public Scenario scenario() {
-    return scenario;
+  public static World of(
+      Scenario scenario, Clock clock, long seed, Events events, ClusterProbe probe) {
+    Network network = new Network(clock, scenario.model());
+    Topics topics = new Topics();
+    InitialState initial = InitialState.of(scenario, topics, network);
+    return new World(
+        scenario,
+        clock,
+        new RandomStream(seed),
+        events,
+        probe,
+        network,
+        topics,
+        initial,
+        new HashMap<>());
   }
 
   public Model model() {
     return scenario.model();
-  }
-
-  public Clock clock() {
-    return clock;
-  }
-
-  public Network network() {
-    return network;
-  }
-
-  public Topics topics() {
-    return topics;
-  }
-
-  public Events events() {
-    return events;
-  }
-
-  public ClusterProbe probe() {
-    return probe;
   }
 
   /** The stream for one actor and purpose. The same two names give the same draws. */

@@ -18,14 +18,7 @@ import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
 
 /** Carries out admin requests. One that cannot be met changes nothing. */
-public final class Admin {
-  private final Topics topics;
-  private final Config clusterConfig;
-
-  public Admin(Topics topics, Config clusterConfig) {
-    this.topics = topics;
-    this.clusterConfig = clusterConfig;
-  }
+public record Admin(Topics topics, Config clusterConfig) {
 
   public void carryOut(MetadataDelta delta, AdminAction action) {
     delta.countAdminRequest();

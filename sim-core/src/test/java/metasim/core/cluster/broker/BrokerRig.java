@@ -128,7 +128,7 @@ final class BrokerRig implements ControllerChannel {
     Events events = new Events(scheduler);
     RunMeter meter = new RunMeter(scenario, scheduler, events, null);
     meter.fleet(0).newClient("app-1");
-    world = new World(scenario, scheduler, 1, events, meter);
+    world = World.of(scenario, scheduler, 1, events, meter);
     dataPlane = new DataPlane(world);
     clientHost = world.network().newHost("app");
     topic = world.topics().named(TestScenario.TOPIC);

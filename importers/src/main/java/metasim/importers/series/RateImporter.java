@@ -1,15 +1,23 @@
 package metasim.importers.series;
 
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import metasim.importers.text.InputFile;
 import metasim.importers.text.JsonText;
 import metasim.scenarios.InvalidScenarioException;
 import metasim.scenarios.Limits;
+import metasim.scenarios.ObservedSeries;
+import metasim.scenarios.ObservedSeries.Point;
 
-/** The series of one export. */
-public record RateExport(List<RateSeries> series) {
+/** Turns a dashboard's export into an {@link ObservedSeries}. */
+public final class RateImporter {
+
   private static final Pattern METADATA = Pattern.compile("(?i)(?<!update[ _-]?)metadata");
   private static final Pattern REQUEST_LABEL = Pattern.compile("(?i)\\brequest=\"?\\s*([^\",}]+)");
   private static final Pattern OTHER_REQUEST =
@@ -22,10 +30,53 @@ public record RateExport(List<RateSeries> series) {
   /** Grafana rounds formatted values to three digits. */
   private static final double ROUNDING = 0.02;
 
+  private RateImporter() {}
+
+  /** Reads a Grafana CSV export or the answer to a Prometheus {@code query_range} request. */
+  public static ObservedSeries read(Path file) {
+    return read(InputFile.read(file));
+  }
+
+  public static ObservedSeries read(InputFile file) {
+    List<RateSeries> series = series(file);
+    TreeMap<Long, Double> totals = new TreeMap<>();
+    series.forEach(one -> one.values().forEach((at, qps) -> totals.merge(at, qps, Double::sum)));
+    if (totals.size() < 2) {
+      throw file.error("has values for fewer than two times; export a range that covers the fault");
+    }
+    if (totals.size() > Limits.OBSERVED_POINTS) {
+      throw tooLong(file, "times");
+    }
+    long firstMs = totals.firstKey();
+    List<Point> points =
+        totals.entrySet().stream()
+            .map(total -> new Point(total.getKey() - firstMs, total.getValue()))
+            .toList();
+    LongSummaryStatistics gapsMs =
+        IntStream.range(1, points.size())
+            .mapToLong(i -> points.get(i).offsetMs() - points.get(i - 1).offsetMs())
+            .summaryStatistics();
+    int missing = series.stream().mapToInt(one -> points.size() - one.values().size()).sum();
+    if (missing > 0) {
+      file.note(
+          "values missing from single series: "
+              + missing
+              + "; at those times the total counts the other series");
+    }
+    if (gapsMs.getMax() >= 10 * gapsMs.getMin()) {
+      file.note(
+          "has no values for "
+              + gapsMs.getMax() / 1000
+              + " s in a row; if the clocks changed then, export it again in UTC");
+    }
+    return new ObservedSeries(points, gapsMs.getMin(), series.size(), file.notes());
+  }
+
   /** Reads a file, and keeps the series whose sum is the cluster's MetadataRequest rate. */
-  public static RateExport read(InputFile file) {
-    RateExport all = JsonText.isIn(file) ? PrometheusAnswer.read(file) : GrafanaCsv.read(file);
-    List<RateSeries> filled = all.series.stream().filter(one -> !one.values().isEmpty()).toList();
+  public static List<RateSeries> series(InputFile file) {
+    List<RateSeries> all =
+        JsonText.isIn(file) ? PrometheusAnswer.read(file) : GrafanaCsv.read(file);
+    List<RateSeries> filled = all.stream().filter(one -> !one.values().isEmpty()).toList();
     if (filled.isEmpty()) {
       throw file.error("has no values; export a range that covers the fault");
     }
@@ -37,7 +88,7 @@ public record RateExport(List<RateSeries> series) {
       }
       file.note("its values never fall; if they are a counter, wrap the query in rate(...[1m])");
     }
-    return new RateExport(kept);
+    return kept;
   }
 
   private static List<RateSeries> metadataOnly(List<RateSeries> all, InputFile file) {
@@ -61,12 +112,8 @@ public record RateExport(List<RateSeries> series) {
   }
 
   private static String request(RateSeries series) {
-    return REQUEST_LABEL
-        .matcher(series.name())
-        .results()
-        .map(label -> label.group(1))
-        .findFirst()
-        .orElse(series.name());
+    Matcher label = REQUEST_LABEL.matcher(series.name());
+    return label.find() ? label.group(1) : series.name();
   }
 
   private static boolean isOtherRequest(RateSeries series) {
@@ -108,7 +155,7 @@ public record RateExport(List<RateSeries> series) {
   }
 
   /** The refusal of a file that has too many lines, or too many times. */
-  public static InvalidScenarioException tooLong(InputFile file, String counted) {
+  static InvalidScenarioException tooLong(InputFile file, String counted) {
     return file.error(
         "has more than the limit of "
             + Limits.OBSERVED_POINTS
