@@ -12,7 +12,7 @@ final class ScenarioOptions extends DocumentOptions {
   @Option(names = "--seed", paramLabel = "N", description = "The first seed. Default: 1.")
   long seed = 1;
 
-  @Option(names = "--exact", description = "Simulates every record, even through calm stretches.")
+  @Option(names = "--exact", description = "Simulates every record, with no fast-forward.")
   boolean exact;
 
   Subject subject(CommandSpec command) {

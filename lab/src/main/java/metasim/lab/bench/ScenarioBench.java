@@ -13,7 +13,7 @@ import metasim.reports.ResultJson;
 import metasim.studies.result.VariantResult;
 import org.jspecify.annotations.Nullable;
 
-/** Times whole commands, and checks that skipping calm stretches changes no metric. */
+/** Times whole commands, and checks that fast-forward changes no metric. */
 public final class ScenarioBench {
   private static final String ONCE = " --runs 1 --no-report";
   private static final String WARM_UP = "run controller-crash" + ONCE;
