@@ -29,6 +29,18 @@
       <artifactId>icu4j</artifactId>
       <version>79.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+      <!-- Its edit distance, which is all that is used, needs nothing else. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-lang3</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Used directly for its events: Jackson's parser hides the anchors of scalars. -->
     <dependency>
       <groupId>org.yaml</groupId>

@@ -46,10 +46,6 @@ final class CalibrateCommand extends StudyCommand {
 
   @Mixin private ObservedOptions observed = new ObservedOptions();
 
-  CalibrateCommand() {
-    super(USUAL_RUNS);
-  }
-
   @Override
   int study(Subject subject, Seeds seeds) throws IOException {
     Calibrator calibrator =

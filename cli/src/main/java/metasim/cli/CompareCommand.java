@@ -45,7 +45,7 @@ final class CompareCommand extends StudyCommand {
   private @Nullable String shard;
 
   CompareCommand() {
-    super(RUNS);
+    runs = RUNS;
   }
 
   @Override
@@ -62,20 +62,20 @@ final class CompareCommand extends StudyCommand {
     Shard share = Shard.parse(shard);
     Path folder = folder(subject);
     Shards shards = new Shards(List.of(folder), Build.fingerprint());
-    int runs = simulate(subject, store(subject), runner -> shards.run(comparison, share, runner));
+    int done = simulate(subject, store(subject), runner -> shards.run(comparison, share, runner));
     terminal()
         .tell(
             "Shard "
                 + share
                 + " is done: "
-                + runs
+                + done
                 + " of "
                 + comparison.runs()
                 + " runs. When all are, give 'metasim merge' their folders, such as "
                 + folder
                 + ".");
     if (output.json) {
-      terminal().print("{\"shard\": \"" + share + "\", \"runs\": " + runs + "}");
+      terminal().print("{\"shard\": \"" + share + "\", \"runs\": " + done + "}");
     }
     return ExitStatus.DONE;
   }

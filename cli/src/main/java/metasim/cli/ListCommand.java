@@ -2,7 +2,6 @@ package metasim.cli;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import java.util.List;
 import metasim.scenarios.BundledScenarios;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -14,25 +13,15 @@ final class ListCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    List<String> names = BundledScenarios.names();
-    if (json) {
-      ArrayNode list = JsonNodeFactory.instance.arrayNode();
-      names.forEach(
-          name ->
-              list.addObject()
-                  .put("name", name)
-                  .put("description", BundledScenarios.description(name)));
-      terminal().print(list.toPrettyString());
-    } else {
-      int width = names.stream().mapToInt(String::length).max().orElse(0) + 2;
-      names.forEach(
-          name ->
-              terminal()
-                  .print(
-                      name
-                          + " ".repeat(width - name.length())
-                          + BundledScenarios.description(name)));
+    ArrayNode list = JsonNodeFactory.instance.arrayNode();
+    StringBuilder text = new StringBuilder();
+    int width = BundledScenarios.names().stream().mapToInt(String::length).max().orElse(0) + 2;
+    for (String name : BundledScenarios.names()) {
+      String description = BundledScenarios.description(name);
+      list.addObject().put("name", name).put("description", description);
+      text.append(name + " ".repeat(width - name.length()) + description.stripTrailing() + "\n");
     }
+    terminal().print(json ? list.toPrettyString() : text.toString());
     return ExitStatus.DONE;
   }
 }

@@ -64,8 +64,8 @@ public final class Metasim {
   private static final String OUT_OF_MEMORY =
       "out of memory. Run fewer simulations at once (--threads 1), make the scenario smaller, or give Java more (JAVA_OPTS=-Xmx8g).";
 
-  private final Terminal terminal;
-  private final Simulator simulator;
+  final Terminal terminal;
+  final Simulator simulator;
 
   Metasim(Terminal terminal, Simulator simulator) {
     this.terminal = terminal;
@@ -78,14 +78,6 @@ public final class Metasim {
     MemoryGuard.start(
         () -> Runtime.getRuntime().halt(metasim.fail(ExitStatus.CANNOT_FINISH, OUT_OF_MEMORY)));
     System.exit(metasim.execute(args));
-  }
-
-  Terminal terminal() {
-    return terminal;
-  }
-
-  Simulator simulator() {
-    return simulator;
   }
 
   int execute(String... args) {

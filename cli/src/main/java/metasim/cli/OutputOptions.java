@@ -3,7 +3,6 @@ package metasim.cli;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
 import metasim.reports.OutputFolder;
 import metasim.reports.Renderer;
 import metasim.reports.ResultJson;
@@ -42,11 +41,7 @@ final class OutputOptions {
       return folder;
     }
     String name = scenarioName.replaceAll("[^\\p{L}\\p{N}._-]+", "-").replaceAll("^[.-]+|-+$", "");
-    String fitting =
-        name.codePoints()
-            .limit(MAX_NAME_LENGTH)
-            .mapToObj(Character::toString)
-            .collect(Collectors.joining());
+    String fitting = name.replaceFirst("(.{" + MAX_NAME_LENGTH + "}).+", "$1");
     try {
       return Path.of("out", fitting.isEmpty() ? "scenario" : fitting);
     } catch (InvalidPathException asciiOnly) {

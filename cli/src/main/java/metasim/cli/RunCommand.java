@@ -27,10 +27,6 @@ final class RunCommand extends StudyCommand {
 
   @Mixin private ObservedOptions observed = new ObservedOptions();
 
-  RunCommand() {
-    super(USUAL_RUNS);
-  }
-
   @Override
   int study(Subject subject, Seeds seeds) throws IOException {
     Replication replication =

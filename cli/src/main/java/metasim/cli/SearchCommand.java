@@ -16,10 +16,6 @@ abstract class SearchCommand extends StudyCommand {
           "A constraint, such as 'recovery_s < 13'. Repeatable. Unless one names them, failed_records and unrecovered_clients must be 0.")
   private List<String> conditions = new ArrayList<>();
 
-  SearchCommand() {
-    super(USUAL_RUNS);
-  }
-
   final Constraints constraints(Subject subject) {
     return new Constraints(subject, conditions.stream().map(Expectation::parse).toList());
   }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 /** A command that simulates a scenario many times and writes a result. */
 abstract class StudyCommand extends Subcommand {
-  static final int USUAL_RUNS = 5;
+
   private static final int MAX_THREADS = 1_024;
 
   @Mixin ScenarioOptions scenario = new ScenarioOptions();
@@ -28,7 +28,7 @@ abstract class StudyCommand extends Subcommand {
       names = "--runs",
       paramLabel = "N",
       description = "How many seeds. Default: ${DEFAULT-VALUE}.")
-  private int runs;
+  int runs = 5;
 
   @Option(
       names = "--threads",
@@ -37,10 +37,6 @@ abstract class StudyCommand extends Subcommand {
   private int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
 
   @Mixin OutputOptions output = new OutputOptions();
-
-  StudyCommand(int defaultRuns) {
-    runs = defaultRuns;
-  }
 
   /** Returns the exit status. */
   abstract int study(Subject subject, Seeds seeds) throws IOException;
@@ -97,8 +93,7 @@ abstract class StudyCommand extends Subcommand {
             });
     Runtime.getRuntime().addShutdownHook(onStop);
     try (progress;
-        Runner runner =
-            new Runner(metasim().simulator(), threads, scenario.exact, store, progress)) {
+        Runner runner = new Runner(metasim().simulator, threads, scenario.exact, store, progress)) {
       return study.apply(runner);
     } finally {
       Runtime.getRuntime().removeShutdownHook(onStop);

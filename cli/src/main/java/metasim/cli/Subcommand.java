@@ -20,6 +20,6 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   final Terminal terminal() {
-    return metasim().terminal();
+    return metasim().terminal;
   }
 }

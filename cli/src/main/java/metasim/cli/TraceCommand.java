@@ -1,8 +1,7 @@
 package metasim.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -52,14 +51,18 @@ final class TraceCommand extends Subcommand {
     terminal().warn(subject.warnings());
     ClientStory story;
     try (ProgressBar progress = new ProgressBar(terminal());
-        Runner runner = new Runner(metasim().simulator(), 1, scenario.exact, null, progress)) {
+        Runner runner = new Runner(metasim().simulator, 1, scenario.exact, null, progress)) {
       story = ClientStory.of(subject, scenario.seed, client, runner);
     }
     List<TraceLine> lines =
         story.trace().stream()
             .filter(line -> line.timeMs() >= fromMs && line.timeMs() <= toMs)
             .toList();
-    terminal().print(json ? asJson(story, lines) : asText(story, lines));
+    terminal()
+        .print(
+            json
+                ? asJson(new ClientStory(story.client(), story.seed(), lines))
+                : asText(story, lines));
     return ExitStatus.DONE;
   }
 
@@ -74,14 +77,9 @@ final class TraceCommand extends Subcommand {
         : text.toString();
   }
 
-  private static String asJson(ClientStory story, List<TraceLine> lines) {
-    ObjectNode root =
-        JsonNodeFactory.instance
-            .objectNode()
-            .put("client", story.client())
-            .put("seed", story.seed());
-    ArrayNode trace = root.putArray("trace");
-    lines.forEach(line -> trace.addObject().put("time_ms", line.timeMs()).put("text", line.text()));
-    return root.toPrettyString();
+  private static String asJson(ClientStory story) {
+    ObjectMapper mapper =
+        new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+    return mapper.valueToTree(story).toPrettyString();
   }
 }

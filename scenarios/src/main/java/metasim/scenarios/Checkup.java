@@ -19,16 +19,8 @@ import metasim.scenarios.tree.Node;
 import metasim.scenarios.tree.Origin;
 
 /** What {@code check} says about a scenario: its size, every effective value, and its traps. */
-public final class Checkup {
+public record Checkup(ResolvedScenario resolved, List<String> warnings) {
   private static final int VALUE_WIDTH = 12;
-
-  private final ResolvedScenario resolved;
-  private final List<String> warnings;
-
-  private Checkup(ResolvedScenario resolved, List<String> warnings) {
-    this.resolved = resolved;
-    this.warnings = warnings;
-  }
 
   /**
    * Describes one variant, and checks them all. A variant that a real client would refuse is only a
@@ -58,10 +50,6 @@ public final class Checkup {
       throw new InvalidScenarioException(List.copyOf(errors), shown.warnings());
     }
     return new Checkup(shown, List.copyOf(warnings));
-  }
-
-  public List<String> warnings() {
-    return warnings;
   }
 
   /** Real settings that the model does not use. */

@@ -138,12 +138,11 @@ final class Overlay {
         outcome.at("topics").items().stream()
             .anyMatch(topic -> topic.at(CONFIG, setting).isPresent());
     if (shadowed && Catalogue.TOPIC.find(setting).isPresent()) {
-      problems.add(
-          origin.problem(
-              Problem.Kind.WARNING,
-              setting,
-              "goes to the cluster, and has no effect on topics that set their own",
-              "use topics.*.config." + setting));
+      problems.warn(
+          origin,
+          setting,
+          "goes to the cluster, and has no effect on topics that set their own",
+          "use topics.*.config." + setting);
     }
   }
 

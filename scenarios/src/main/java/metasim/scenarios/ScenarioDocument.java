@@ -66,16 +66,16 @@ public final class ScenarioDocument {
     if (!Files.isRegularFile(file) && BundledScenarios.has(fileOrBundledName)) {
       return parse(BundledScenarios.text(fileOrBundledName), fileOrBundledName);
     }
-    if (Files.notExists(file) && fileOrBundledName.equals("-")) {
-      throw origin.failure(
-          "", "no such file or bundled scenario", "to read a pipe, name /dev/stdin");
-    }
+
     if (Files.notExists(file)) {
       String suggestion =
           Spelling.nearest(stem(fileOrBundledName), BundledScenarios.names())
               .map(Spelling::didYouMean)
               .orElse("'metasim list' shows the bundled ones");
-      throw origin.failure("", "no such file or bundled scenario", suggestion);
+      throw origin.failure(
+          "",
+          "no such file or bundled scenario",
+          fileOrBundledName.equals("-") ? "to read a pipe, name /dev/stdin" : suggestion);
     }
     return parse(
         TextFiles.read(file),
@@ -185,12 +185,8 @@ public final class ScenarioDocument {
     Problems problems = new Problems();
     Overrides own = Overrides.of(variant);
     for (String key : Overlay.undone(source.root(), overrides, own)) {
-      problems.add(
-          Origin.ARGUMENT.problem(
-              Problem.Kind.WARNING,
-              key,
-              "the variant " + name + " replaces the value given with --set",
-              ""));
+      problems.warn(
+          Origin.ARGUMENT, key, "the variant " + name + " replaces the value given with --set", "");
     }
     return with(own).resolve(problems);
   }

@@ -8,32 +8,23 @@ public final class ChartImages {
   /** The text chunk near the start of every image, which names the software that made it. */
   public static final String MARK = "Software\0metasim";
 
+  /** A JRE without fonts, or without Java2D, cannot. */
+  private static final boolean CAN_DRAW_TEXT = canDrawText();
+
   private ChartImages() {}
 
-  /** Whether this JRE can draw text. One without fonts, or without Java2D, cannot. */
-  public static boolean isAvailable() {
-    return Probe.SUCCEEDED;
-  }
-
-  /** The chart as a PNG file's bytes; empty unless {@link #isAvailable()}. */
+  /** The chart as a PNG file's bytes; empty if this JRE cannot draw text. */
   public static Optional<byte[]> png(Chart chart) {
-    return isAvailable() ? Optional.of(Canvas.draw(chart)) : Optional.empty();
+    return CAN_DRAW_TEXT ? Optional.of(Canvas.draw(chart)) : Optional.empty();
   }
 
-  /** Tried once, when first needed. */
-  private static final class Probe {
-    static final boolean SUCCEEDED = canDrawText();
-
-    private static boolean canDrawText() {
-      if (System.getProperty("java.awt.headless") == null) {
-        System.setProperty("java.awt.headless", "true");
-      }
-      try {
-        return Theme.widthOf("metasim") > 0;
-      } catch (RuntimeException | LinkageError | InternalError noFonts) {
-        // Which of these is thrown depends on the JDK, and on which native library is missing.
-        return false;
-      }
+  private static boolean canDrawText() {
+    System.getProperties().putIfAbsent("java.awt.headless", "true");
+    try {
+      return Theme.widthOf("metasim") > 0;
+    } catch (RuntimeException | LinkageError | InternalError noFonts) {
+      // Which of these is thrown depends on the JDK, and on which native library is missing.
+      return false;
     }
   }
 }

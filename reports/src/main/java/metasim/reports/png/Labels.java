@@ -14,19 +14,8 @@ import org.jfree.chart.plot.XYPlot;
 import org.jspecify.annotations.Nullable;
 
 /** Text on a plot that never overlaps, which JFreeChart's own labels do not promise. */
-final class Labels {
+record Labels(Graphics2D graphics, XYPlot plot, Rectangle2D area, List<Rectangle2D> taken) {
   private static final int LINE_HEIGHT = 12;
-
-  private final Graphics2D graphics;
-  private final XYPlot plot;
-  private final Rectangle2D area;
-  private final List<Rectangle2D> taken = new ArrayList<>();
-
-  private Labels(Graphics2D graphics, XYPlot plot, Rectangle2D area) {
-    this.graphics = graphics;
-    this.plot = plot;
-    this.area = area;
-  }
 
   /** Has {@code writer} called once the plot is laid out. */
   static void addTo(XYPlot target, Consumer<Labels> writer) {
@@ -44,15 +33,10 @@ final class Labels {
             Shape clip = graphics.getClip();
             graphics.setClip(null);
             graphics.setFont(Theme.TEXT);
-            writer.accept(new Labels(graphics, plot, area));
+            writer.accept(new Labels(graphics, plot, area, new ArrayList<>()));
             graphics.setClip(clip);
           }
         });
-  }
-
-  /** Where the data is drawn. */
-  Rectangle2D area() {
-    return area;
   }
 
   double pixelX(double value) {

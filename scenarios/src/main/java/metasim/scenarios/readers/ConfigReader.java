@@ -141,29 +141,17 @@ final class ConfigReader {
       Written setting, String path, Catalogue catalogue, Profile profile) {
     if (setting.value().isEmpty() && !UnusedSetting.isKnown(setting.name())) {
       // This may be the rest of a password, so it is not shown.
-      problems.add(
-          setting
-              .origin()
-              .problem(
-                  Problem.Kind.WARNING,
-                  path,
-                  "the line is not a setting with a value, and has no effect",
-                  "look for a missing separator or line continuation"));
+      problems.warn(
+          setting.origin(),
+          path,
+          "the line is not a setting with a value, and has no effect",
+          "look for a missing separator or line continuation");
       return false;
     }
-    UnusedSetting why = UnusedSetting.explain(setting.name(), catalogue, profile);
-    if (why.kind() == Problem.Kind.NOTE) {
-      return true;
-    }
-    problems.add(
-        setting
-            .origin()
-            .problem(
-                why.kind(),
-                path + "." + Secrets.safeKey(setting.name()),
-                why.message(),
-                why.suggestion()));
-    return false;
+    Optional<UnusedSetting> why = UnusedSetting.explain(setting.name(), catalogue, profile);
+    String key = path + "." + Secrets.safeKey(setting.name());
+    why.ifPresent(it -> problems.warn(setting.origin(), key, it.message(), it.suggestion()));
+    return why.isEmpty();
   }
 
   private void noteLeftOut(List<Written> leftOut, String path) {

@@ -30,14 +30,7 @@ import metasim.scenarios.values.Spelling;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code events}. */
-final class EventReader {
-  private final Topology topology;
-  private final AdminEventReader admin;
-
-  EventReader(Topology topology, AdminEventReader admin) {
-    this.topology = topology;
-    this.admin = admin;
-  }
+record EventReader(Topology topology, AdminEventReader admin) {
 
   /** The entries of {@code events}, each with the keys of its own kind. */
   static List<Fields> entries(Fields root) {
@@ -189,11 +182,7 @@ final class EventReader {
 
   /** {@code from: all} means the brokers that are not on the first side. */
   private List<Target> otherSide(Fields fields, List<Target> side) {
-    List<Target> named =
-        fields
-            .find(EventKeys.FROM)
-            .flatMap(names -> fields.attempt(EventKeys.FROM, () -> topology.endpoints(names)))
-            .orElse(List.of());
+    List<Target> named = fields.find(EventKeys.FROM, topology::endpoints).orElse(List.of());
     List<Target> others = named.stream().filter(target -> !side.contains(target)).toList();
     if (others.isEmpty() && !named.isEmpty()) {
       fields.error(EventKeys.FROM, "names nobody who is not on the first side too", "");

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import metasim.scenarios.Problem;
 import metasim.scenarios.keys.Key;
@@ -111,6 +112,11 @@ final class Fields {
   /** Empty if the key is absent or its value is wrong. */
   <T> Optional<T> find(Key<T> key) {
     return has(key) ? attempt(key, () -> keep(key, key.type().read(node(key)))) : Optional.empty();
+  }
+
+  /** The same, after a further step that may throw a {@link BadValue}. */
+  <T, R> Optional<R> find(Key<T> key, Function<T, R> step) {
+    return find(key).flatMap(value -> attempt(key, () -> step.apply(value)));
   }
 
   /** The value, or else the key's own default. */

@@ -78,10 +78,7 @@ final class FleetReader {
             start == null
                 ? fields.unused(FleetKeys.START_JITTER, "without start")
                 : fields.get(FleetKeys.START_JITTER),
-            fields
-                .find(FleetKeys.BOOTSTRAP)
-                .flatMap(ids -> fields.attempt(FleetKeys.BOOTSTRAP, () -> topology.existing(ids)))
-                .orElse(cluster.brokers()),
+            fields.find(FleetKeys.BOOTSTRAP, topology::existing).orElse(cluster.brokers()),
             getIf(producer && !pooled, FleetKeys.RECORDS_PER_PRODUCER),
             configs.read(
                 fields,
@@ -111,10 +108,7 @@ final class FleetReader {
       fields.warnIfSet(FleetKeys.COORDINATOR, onThisClient() + ", which joins no group");
       return null;
     }
-    return fields
-        .find(FleetKeys.COORDINATOR)
-        .flatMap(id -> fields.attempt(FleetKeys.COORDINATOR, () -> topology.existing(id)))
-        .orElse(null);
+    return fields.find(FleetKeys.COORDINATOR, topology::existing).orElse(null);
   }
 
   private @Nullable String pattern(boolean inGroup) {

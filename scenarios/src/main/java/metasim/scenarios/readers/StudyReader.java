@@ -97,8 +97,7 @@ final class StudyReader {
       String source = fields.find(ReferenceKeys.SOURCE).orElse("");
       boolean fitted = fields.get(ReferenceKeys.FITTED);
       fields
-          .find(ReferenceKeys.METRIC)
-          .flatMap(text -> fields.attempt(ReferenceKeys.METRIC, () -> figure(text, topology)))
+          .find(ReferenceKeys.METRIC, text -> figure(text, topology))
           .ifPresent(
               metric -> references.add(new Reference(metric, value, variant, source, fitted)));
     }

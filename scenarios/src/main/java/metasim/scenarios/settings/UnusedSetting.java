@@ -10,11 +10,10 @@ import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Profile;
 import metasim.core.settings.Setting;
-import metasim.scenarios.Problem;
 import metasim.scenarios.values.Spelling;
 
 /** Why a key in a {@code config} map does nothing in the model. */
-public record UnusedSetting(Problem.Kind kind, String message, String suggestion) {
+public record UnusedSetting(String message, String suggestion) {
   /** Names that articles on metadata storms recommend, although no release has them. */
   private static final Set<String> MYTHS =
       Set.of(
@@ -26,7 +25,8 @@ public record UnusedSetting(Problem.Kind kind, String message, String suggestion
               Stream.of(Catalogue.CLUSTER, Catalogue.TOPIC))
           .toList();
 
-  public static UnusedSetting explain(String name, Catalogue catalogue, Profile profile) {
+  /** Empty for a real setting of this profile, which only the model leaves out. */
+  public static Optional<UnusedSetting> explain(String name, Catalogue catalogue, Profile profile) {
     String here = catalogue.equals(Catalogue.TOPIC) ? "a topic" : "a " + profile.description();
     Optional<Setting<?>> modelled = catalogue.find(name);
     if (modelled.isPresent()) {
@@ -37,7 +37,7 @@ public record UnusedSetting(Problem.Kind kind, String message, String suggestion
       return profile instanceof ClientProfile client
               && !SettingNames.isReal(catalogue, client.role(), name)
           ? warning("has no effect on " + here + ": it is for the other role", "")
-          : new UnusedSetting(Problem.Kind.NOTE, "", "");
+          : Optional.empty();
     }
     String meant =
         Spelling.nearest(name, SettingNames.all(catalogue)).map(Spelling::didYouMean).orElse("");
@@ -67,7 +67,7 @@ public record UnusedSetting(Problem.Kind kind, String message, String suggestion
     return REAL.stream().flatMap(catalogue -> SettingNames.all(catalogue).stream()).toList();
   }
 
-  private static UnusedSetting warning(String message, String suggestion) {
-    return new UnusedSetting(Problem.Kind.WARNING, message, suggestion);
+  private static Optional<UnusedSetting> warning(String message, String suggestion) {
+    return Optional.of(new UnusedSetting(message, suggestion));
   }
 }

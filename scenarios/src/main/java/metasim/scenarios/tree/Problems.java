@@ -36,6 +36,10 @@ public final class Problems {
     add(origin.problem(Problem.Kind.ERROR, key, message, suggestion));
   }
 
+  public void warn(Origin origin, String key, String message, String suggestion) {
+    add(origin.problem(Problem.Kind.WARNING, key, message, suggestion));
+  }
+
   public boolean hasErrors() {
     return !errors.isEmpty();
   }

@@ -4,11 +4,14 @@ import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Finds what a misspelt name was meant to be. */
 public final class Spelling {
   private static final int LISTED_MAX = 24;
+
+  /** Swapping two neighbours is one edit. */
+  private static final DamerauLevenshteinDistance EDITS = new DamerauLevenshteinDistance();
 
   private Spelling() {}
 
@@ -20,7 +23,7 @@ public final class Spelling {
     for (String candidate : candidates) {
       String simple = simplify(candidate);
       if (Math.abs(simple.length() - wanted.length()) < bestDistance) {
-        int distance = distance(wanted, simple);
+        int distance = EDITS.apply(wanted, simple);
         if (distance < bestDistance) {
           best = candidate;
           bestDistance = distance;
@@ -53,28 +56,5 @@ public final class Spelling {
         .replace("_", "")
         .replace(".", "")
         .replace(" ", "");
-  }
-
-  /** Edits from one to the other, where swapping two neighbours is one edit. */
-  private static int distance(String from, String to) {
-    int[] beforeLast = new int[0];
-    int[] last = IntStream.rangeClosed(0, to.length()).toArray();
-    for (int i = 1; i <= from.length(); i++) {
-      int[] row = new int[to.length() + 1];
-      row[0] = i;
-      for (int j = 1; j <= to.length(); j++) {
-        int change = from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1;
-        row[j] = Math.min(last[j - 1] + change, Math.min(last[j], row[j - 1]) + 1);
-        if (i > 1
-            && j > 1
-            && from.charAt(i - 1) == to.charAt(j - 2)
-            && from.charAt(i - 2) == to.charAt(j - 1)) {
-          row[j] = Math.min(row[j], beforeLast[j - 2] + 1);
-        }
-      }
-      beforeLast = last;
-      last = row;
-    }
-    return last[to.length()];
   }
 }

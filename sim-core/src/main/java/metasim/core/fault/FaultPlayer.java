@@ -1,9 +1,11 @@
 package metasim.core.fault;
 
+import java.util.ArrayDeque;
 import java.util.List;
 import metasim.core.cluster.Cluster;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Node;
+import metasim.core.kernel.Clock;
 import metasim.core.network.Host;
 import metasim.core.scenario.Action;
 import metasim.core.scenario.AdminAction;
@@ -46,7 +48,8 @@ public final class FaultPlayer {
       if (nodes.isEmpty()) {
         log.start("", "rolling restart (no effect: there is no such node)");
       }
-      new RollingRestarter(cluster, nodeFaults, adminRequests, rolling, nodes).takeTurn();
+      Clock clock = cluster.world().clock();
+      new RollingRestarter(cluster, clock, this::play, rolling, new ArrayDeque<>(nodes)).takeTurn();
     } else if (action instanceof NodeAction onNodes) {
       nodeFaults.play(onNodes);
     } else if (action instanceof AdminAction request) {

@@ -16,27 +16,16 @@ import metasim.core.scenario.NodeAction;
 import org.jspecify.annotations.Nullable;
 
 /** Does to servers what a scenario's events say. */
-final class NodeFaults {
+record NodeFaults(
+    ClusterContext cluster, ControlPlane controlPlane, Targets targets, FaultLog log) {
 
   /** A reason why an event would do nothing to a node. */
   private record Obstacle(Predicate<Node> applies, String reason) {}
 
-  private final ClusterContext cluster;
-  private final ControlPlane controlPlane;
-  private final Targets targets;
-  private final FaultLog log;
-  private final Obstacle isDown = new Obstacle(Node::isDown, "it is down");
-  private final Obstacle isNoBroker;
-
-  NodeFaults(ClusterContext cluster, ControlPlane controlPlane, Targets targets, FaultLog log) {
-    this.log = log;
-    this.cluster = cluster;
-    this.controlPlane = controlPlane;
-    this.targets = targets;
-    this.isNoBroker = new Obstacle(node -> !cluster.brokers().contains(node), "it is no broker");
-  }
-
   void play(NodeAction action) {
+    Obstacle isDown = new Obstacle(Node::isDown, "it is down");
+    Obstacle isNoBroker =
+        new Obstacle(node -> !cluster.brokers().contains(node), "it is no broker");
     if (action instanceof NodeAction.Crash) {
       announce("crash", action, isDown).forEach(node -> node.process().kill());
     } else if (action instanceof NodeAction.Vanish) {

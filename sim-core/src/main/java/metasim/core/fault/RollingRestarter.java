@@ -1,42 +1,27 @@
 package metasim.core.fault;
 
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Node;
 import metasim.core.cluster.state.ClusterState;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
+import metasim.core.scenario.Action;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Target;
 
 /** A rolling restart, done as an operator's script does it: by acting, and then polling. */
-final class RollingRestarter {
+record RollingRestarter(
+    ClusterContext cluster,
+    Clock clock,
+    Consumer<Action> faults,
+    NodeAction.RollingRestart plan,
+    Deque<Node> waiting) {
   private static final long POLL_US = Micros.SECOND;
-
-  private final ClusterContext cluster;
-  private final Clock clock;
-  private final NodeFaults nodeFaults;
-  private final AdminRequests adminRequests;
-  private final NodeAction.RollingRestart plan;
-  private final Deque<Node> waiting;
-
-  RollingRestarter(
-      ClusterContext cluster,
-      NodeFaults nodeFaults,
-      AdminRequests adminRequests,
-      NodeAction.RollingRestart plan,
-      List<Node> nodes) {
-    this.cluster = cluster;
-    this.clock = cluster.world().clock();
-    this.nodeFaults = nodeFaults;
-    this.adminRequests = adminRequests;
-    this.plan = plan;
-    this.waiting = new ArrayDeque<>(nodes);
-  }
 
   void takeTurn() {
     Node node = waiting.poll();
@@ -46,7 +31,7 @@ final class RollingRestarter {
     long nextTurnUs = clock.nowUs() + Micros.of(plan.every());
     List<Target> target =
         List.of(isBroker(node) ? new Target.Broker(node.id()) : new Target.Controller(node.id()));
-    nodeFaults.play(
+    faults.accept(
         plan.controlled() ? new NodeAction.Shutdown(target) : new NodeAction.Crash(target));
     node.process()
         .whenDead(
@@ -55,7 +40,7 @@ final class RollingRestarter {
                     Micros.of(plan.downtime()),
                     () -> {
                       if (node.isDown()) {
-                        nodeFaults.play(new NodeAction.Restart(target, plan.startup()));
+                        faults.accept(new NodeAction.Restart(target, plan.startup()));
                       }
                       awaitReturn(node, nextTurnUs);
                     }));
@@ -70,7 +55,7 @@ final class RollingRestarter {
         () -> isInSync(node),
         () -> {
           if (plan.failback() && isBroker(node)) {
-            adminRequests.play(new AdminAction.ElectPreferred(List.of()));
+            faults.accept(new AdminAction.ElectPreferred(List.of()));
           }
           if (plan.waitForIsr()) {
             poll(cluster.adminQueue()::isEmpty, next);

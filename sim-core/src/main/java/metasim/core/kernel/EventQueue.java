@@ -53,28 +53,16 @@ final class EventQueue {
     occupied[bucket / Long.SIZE] |= 1L << bucket;
   }
 
-  /** Call it before the three methods that follow. */
-  boolean hasFirst() {
+  /** The heap that holds the first pair. It is empty only if no pair is left. */
+  EventHeap nearest() {
     while (current.size() == 0) {
       int bucket = firstOccupied();
       if (bucket == BUCKETS) {
-        return false;
+        break;
       }
       spread(bucket);
     }
-    return true;
-  }
-
-  long firstTimeUs() {
-    return current.firstTimeUs();
-  }
-
-  long firstTicket() {
-    return current.firstTicket();
-  }
-
-  void removeFirst() {
-    current.removeFirst();
+    return current;
   }
 
   /** Buckets behind the current tick are empty, so the first occupied one is the earliest. */

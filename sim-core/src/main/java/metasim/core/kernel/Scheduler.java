@@ -56,10 +56,12 @@ public final class Scheduler implements Clock {
 
   /** Runs the next action due before {@code endUs}. With none, moves there and returns false. */
   public boolean step(long endUs) {
-    while (queue.hasFirst() && queue.firstTimeUs() < endUs) {
-      long timeUs = queue.firstTimeUs();
-      long ticket = queue.firstTicket();
-      queue.removeFirst();
+    for (EventHeap next = queue.nearest();
+        next.size() > 0 && next.firstTimeUs() < endUs;
+        next = queue.nearest()) {
+      long timeUs = next.firstTimeUs();
+      long ticket = next.firstTicket();
+      next.removeFirst();
       Runnable action = claim(ticket);
       if (action != null) {
         nowUs = timeUs;

@@ -1,15 +1,15 @@
 package metasim.core.model;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import metasim.core.kernel.Micros;
-import org.jspecify.annotations.Nullable;
 
 /** A value for every {@link Parameter}: the scenario's, or else the default. */
-public final class Model {
+public record Model(Map<String, Object> explicit) {
   public static final List<Parameter<?>> PARAMETERS =
       Stream.of(
               NetworkModel.ALL, BrokerModel.ALL, ControlModel.ALL, ClientModel.ALL, Thresholds.ALL)
@@ -18,16 +18,10 @@ public final class Model {
 
   public static final Model DEFAULT = new Model(Map.of());
 
-  private final Map<String, Object> explicit;
-
-  private Model(Map<String, Object> explicit) {
-    this.explicit = explicit;
-  }
-
   public <T> Model with(Parameter<T> parameter, T value) {
     Map<String, Object> values = new HashMap<>(explicit);
     values.put(parameter.key(), value);
-    return new Model(values);
+    return new Model(Collections.unmodifiableMap(values));
   }
 
   public <T> T get(Parameter<T> parameter) {
@@ -40,15 +34,5 @@ public final class Model {
 
   public boolean isExplicit(Parameter<?> parameter) {
     return explicit.containsKey(parameter.key());
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Model model && explicit.equals(model.explicit);
-  }
-
-  @Override
-  public int hashCode() {
-    return explicit.hashCode();
   }
 }

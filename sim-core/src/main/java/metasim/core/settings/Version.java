@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** A release of Kafka or of a client library. */
-public record Version(int major, int minor, int patch) implements Comparable<Version> {
+public record Version(int major, int minor, int patch) {
   /** The patch level of a version given without one: it stands for that line's last release. */
   public static final int LATEST_PATCH = Integer.MAX_VALUE;
 
@@ -52,12 +52,7 @@ public record Version(int major, int minor, int patch) implements Comparable<Ver
   }
 
   public boolean isAtLeast(Version other) {
-    return compareTo(other) >= 0;
-  }
-
-  @Override
-  public int compareTo(Version other) {
-    return ORDER.compare(this, other);
+    return ORDER.compare(this, other) >= 0;
   }
 
   @Override

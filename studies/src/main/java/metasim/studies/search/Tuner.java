@@ -30,26 +30,15 @@ import metasim.studies.summary.VariantSummaries;
  * Searches settings for the least of one figure under constraints, and confirms them on fresh
  * seeds.
  */
-public final class Tuner {
+public record Tuner(
+    Subject subject, Seeds seeds, List<Axis> axes, MetricPath objective, Constraints constraints) {
   private static final String WINNER = "tuned";
   private static final int POINTS_PER_KEY = 25;
   private static final int ALWAYS_AFFORDABLE = 30;
   private static final int MAX_KEYS = 10;
   private static final int MAX_CONFIRMATIONS = 5;
 
-  private final Subject subject;
-  private final Seeds seeds;
-  private final List<Axis> axes;
-  private final Grid grid;
-  private final MetricPath objective;
-  private final Constraints constraints;
-
-  public Tuner(
-      Subject subject,
-      Seeds seeds,
-      List<Axis> axes,
-      MetricPath objective,
-      Constraints constraints) {
+  public Tuner {
     if (objective.isDiagnosis()) {
       throw new InvalidStudyException(
           "the diagnosis is no number. Minimise a metric, and constrain the diagnosis.");
@@ -58,18 +47,16 @@ public final class Tuner {
       throw new InvalidStudyException("'tune' searches at most " + MAX_KEYS + " keys at once.");
     }
     subject.requireFigure(objective);
-    this.subject = subject;
-    this.seeds = seeds;
-    this.axes = axes;
-    this.grid = Grid.of(axes, Axis::searchValues);
-    this.objective = objective;
-    this.constraints = constraints;
+  }
+
+  private Grid grid() {
+    return Grid.of(axes, Axis::searchValues);
   }
 
   /** All of a small grid, and at most a quarter of a large one. */
   public int defaultPoints() {
     return (int)
-        Math.max(ALWAYS_AFFORDABLE, Math.min(POINTS_PER_KEY * grid.keys().size(), grid.size() / 4));
+        Math.max(ALWAYS_AFFORDABLE, Math.min(POINTS_PER_KEY * axes.size(), grid().size() / 4));
   }
 
   /** Simulates at most so many points before the confirmation. */
@@ -78,11 +65,11 @@ public final class Tuner {
       throw new InvalidStudyException("--points must be from 1 to " + Grid.MAX_CELLS + ".");
     }
     Seeds fresh = seeds.fresh();
-    int expectedPoints = (int) Math.min(points, grid.size());
+    int expectedPoints = (int) Math.min(points, grid().size());
     runner.plan(expectedPoints * seeds.count() + 2 * fresh.count());
     Map<List<Integer>, Trial> trials = new LinkedHashMap<>();
     List<Trial> candidates =
-        new GridSearch(grid, points, cells -> score(cells, runner, trials))
+        new GridSearch(grid(), points, cells -> score(cells, runner, trials))
             .run().stream().map(trials::get).collect(Collectors.toCollection(ArrayList::new));
 
     VariantSummaries summaries =
@@ -154,7 +141,7 @@ public final class Tuner {
 
   private List<Score> score(
       List<List<Integer>> cells, Runner runner, Map<List<Integer>, Trial> trials) {
-    List<Variant> points = cells.stream().map(grid::overrides).map(subject::variant).toList();
+    List<Variant> points = cells.stream().map(grid()::overrides).map(subject::variant).toList();
     List<VariantResult> results = runner.summarise(points, seeds, VariantSummaries::alone);
     for (int index = 0; index < cells.size(); index++) {
       trials.put(cells.get(index), constraints.trial(results.get(index), objective));
