@@ -22,10 +22,8 @@ import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.kernel.Scheduler;
 import metasim.core.metrics.RunMeter;
-import metasim.core.network.Host;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.Event;
-import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.BrokerSettings;
@@ -61,7 +59,9 @@ public final class Simulation {
     meter = new RunMeter(scenario, scheduler, events, options.tracedClient());
     World world = World.of(scenario, scheduler, seed, events, meter);
     cluster = new Cluster(world);
-    FaultPlayer faults = new FaultPlayer(cluster, new FleetsByName());
+    FaultPlayer faults =
+        new FaultPlayer(
+            cluster, name -> fleet(name).host(), action -> fleet(action.fleet()).play(action));
     long idleUs = scenario.cluster().config().micros(BrokerSettings.CONNECTIONS_MAX_IDLE_MS);
     Surroundings surroundings =
         new Surroundings(
@@ -155,15 +155,7 @@ public final class Simulation {
     return scheduler.step(beforeUs);
   }
 
-  private final class FleetsByName implements FaultPlayer.Fleets {
-    @Override
-    public Host hostOf(String fleet) {
-      return requireNonNull(fleets.get(fleet)).host();
-    }
-
-    @Override
-    public void play(FleetAction action) {
-      requireNonNull(fleets.get(action.fleet())).play(action);
-    }
+  private Fleet fleet(String name) {
+    return requireNonNull(fleets.get(name), name);
   }
 }

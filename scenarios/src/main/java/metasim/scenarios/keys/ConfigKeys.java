@@ -15,8 +15,8 @@ public final class ConfigKeys {
   private ConfigKeys() {}
 
   /** {@code definition} names the settings in the JSON Schema. */
-  static Key<Node> config(String definition, String meaning) {
-    return Key.optional(
+  static Key<Node> config(Section section, String definition, String meaning) {
+    return section.optional(
         "config", ValueType.structure("settings", ValueType.reference(definition)), meaning);
   }
 }

@@ -82,7 +82,8 @@ public final class EventKeys {
   public static final Key<List<Integer>> MOVE_REPLICAS =
       Key.required(
           "replicas", KafkaTypes.BROKER_LIST, "Its new replicas, the preferred leader first.");
-  public static final Section MOVE = Section.of("move", MOVE_TOPIC, MOVE_PARTITION, MOVE_REPLICAS);
+  public static final Section MOVE =
+      new Section("move", List.of(MOVE_TOPIC, MOVE_PARTITION, MOVE_REPLICAS));
 
   private EventKeys() {}
 }

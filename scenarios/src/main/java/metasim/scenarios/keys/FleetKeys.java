@@ -15,21 +15,23 @@ import metasim.scenarios.values.ValueType;
 
 /** The keys of a fleet. */
 public final class FleetKeys {
+  public static final Section SECTION = new Section("fleet");
+
   public static final Key<String> NAME =
-      Key.required(
+      SECTION.required(
           "name", Types.NAME, "The fleet's name. A fleet of consumers is one group of this name.");
   public static final Key<Role> ROLE =
-      Key.withDefault("role", Types.choice(Role.class), "producer", "What its clients do.");
+      SECTION.withDefault("role", Types.choice(Role.class), "producer", "What its clients do.");
   public static final Key<ClientProfile> CLIENT =
-      Key.optional(
+      SECTION.optional(
           "client",
           KafkaTypes.CLIENT,
           "The library and its version. By default, Java of the cluster's version.");
   public static final Key<Integer> COUNT =
-      Key.withDefault(
+      SECTION.withDefault(
           "count", Types.whole(0, Limits.CLIENTS), "1", "Client objects, named NAME-1 and so on.");
   public static final Key<List<String>> TOPICS =
-      Key.optional(
+      SECTION.optional(
           "topics",
           new ValueType<>(
               "list of names",
@@ -38,91 +40,73 @@ public final class FleetKeys {
               names -> Types.array(names, Types.NAME)),
           "What it writes or reads; * in a name stands for any text. By default, all topics but Kafka's own.");
   public static final Key<Integer> TOPICS_PER_CLIENT =
-      Key.optional(
+      SECTION.optional(
           "topics-per-client",
           Types.whole(1, Limits.TOPICS),
           "Each client takes this many of the topics, dealt round-robin. By default, all.");
   public static final Key<String> PATTERN =
-      Key.optional(
+      SECTION.optional(
           "pattern",
           Types.NAME,
           "Instead of topics, a regular expression that consumers subscribe to. They then ask for all topics' metadata.");
   public static final Key<Double> RATE =
-      Key.withDefault(
+      SECTION.withDefault(
           "rate",
           Types.number(0, Limits.RECORDS_PER_SECOND),
           "10",
           "Records/s of each producer, or fetches/s of each per-connection consumer.");
   public static final Key<FleetSpec.Arrivals> ARRIVALS =
-      Key.withDefault(
+      SECTION.withDefault(
           "arrivals",
           Types.choice(FleetSpec.Arrivals.class),
           "poisson",
           "Whether they come at random or evenly.");
   public static final Key<Integer> RECORD_SIZE =
-      Key.withDefault("record-size", Types.whole(1, 1 << 30), "100", "The bytes in each record.");
+      SECTION.withDefault(
+          "record-size", Types.whole(1, 1 << 30), "100", "The bytes in each record.");
   public static final Key<Boolean> KEYED =
-      Key.withDefault(
+      SECTION.withDefault(
           "keyed",
           Types.FLAG,
           "true",
           "Whether records have keys, drawn evenly at random. Without, the library picks partitions.");
   public static final Key<Integer> RECORDS_PER_PRODUCER =
-      Key.withDefault(
+      SECTION.withDefault(
           "records-per-producer",
           Types.whole(0, Integer.MAX_VALUE),
           "0",
           "Each producer is closed and replaced after this many records; 0 is never.");
   public static final Key<Integer> CONNECTIONS =
-      Key.withDefault(
+      SECTION.withDefault(
           "connections",
           Types.whole(1, 1_000),
           "3",
           "The connections of each per-connection client.");
   public static final Key<Integer> COORDINATOR =
-      Key.optional(
+      SECTION.optional(
           "coordinator",
           KafkaTypes.BROKER,
           "The group's coordinator at the start. By default, the group's name decides, as in Kafka.");
   public static final Key<Duration> START =
-      Key.optional(
+      SECTION.optional(
           "start",
           Types.TIME,
           "When the clients start cold. By default, they are running and settled at 0s.");
   public static final Key<Duration> START_JITTER =
-      Key.withDefault(
+      SECTION.withDefault(
           "start-jitter", Types.TIME, "0s", "The cold starts are spread at random over this long.");
   public static final Key<List<Integer>> BOOTSTRAP =
-      Key.optional(
+      SECTION.optional(
           "bootstrap",
           KafkaTypes.BROKER_LIST,
           "The brokers in bootstrap.servers. By default, all.");
 
+  static final Key<String> CONFIG_FILE = SECTION.add(ConfigKeys.FILE);
   public static final Key<Node> CONFIG =
       ConfigKeys.config(
-          "client-config", "The clients' settings, by their library's names and in its units.");
-  public static final Section SECTION =
-      Section.of(
-          "fleet",
-          NAME,
-          ROLE,
-          CLIENT,
-          COUNT,
-          TOPICS,
-          TOPICS_PER_CLIENT,
-          PATTERN,
-          RATE,
-          ARRIVALS,
-          RECORD_SIZE,
-          KEYED,
-          RECORDS_PER_PRODUCER,
-          CONNECTIONS,
-          COORDINATOR,
-          START,
-          START_JITTER,
-          BOOTSTRAP,
-          ConfigKeys.FILE,
-          CONFIG);
+          SECTION,
+          "client-config",
+          "The clients' settings, by their library's names and in its units.");
 
   private FleetKeys() {}
 

@@ -8,86 +8,72 @@ import metasim.scenarios.values.ValueType;
 
 /** The keys at the top of a file. */
 public final class ScenarioKeys {
+  public static final Section SECTION = new Section("scenario");
+
   public static final int FORMAT_VERSION = 1;
 
   /** The one name that no variant may have. */
   public static final String BASE = "base";
 
   public static final Key<Integer> FORMAT =
-      Key.withDefault(
+      SECTION.withDefault(
           "format",
           Types.whole(1, FORMAT_VERSION),
           String.valueOf(FORMAT_VERSION),
           "The version of this file format.");
   public static final Key<String> NAME =
-      Key.optional(
+      SECTION.optional(
           "name", Types.NAME, "Names the report and its folder. By default, the file's name.");
   public static final Key<String> DESCRIPTION =
-      Key.optional("description", Types.TEXT, "The question that the scenario answers.");
+      SECTION.optional("description", Types.TEXT, "The question that the scenario answers.");
   public static final Key<List<String>> NOTES =
-      Key.optional(
+      SECTION.optional(
           "notes",
           Types.listOf(Types.TEXT, "list of text"),
           "Paragraphs that the report prints, such as what was assumed or fitted.");
   public static final Key<Duration> DURATION =
-      Key.optional(
+      SECTION.optional(
           "duration",
           Types.TIME,
           "How long to simulate. By default, until 60s after the last event or cold start.");
   public static final Key<Duration> MEASURE_FROM =
-      Key.optional(
+      SECTION.optional(
           "measure-from",
           Types.TIME,
           "Where the baseline ends and the metrics start. By default, the first event or cold start; else 0s.");
   public static final Key<Node> CLUSTER =
-      Key.required("cluster", ValueType.section("cluster"), "The servers.");
+      SECTION.required("cluster", ValueType.section("cluster"), "The servers.");
   public static final Key<Node> TOPICS =
-      Key.required("topics", ValueType.sections("topic"), "The topics that exist at the start.");
+      SECTION.required(
+          "topics", ValueType.sections("topic"), "The topics that exist at the start.");
   public static final Key<Node> FLEETS =
-      Key.required(
+      SECTION.required(
           "fleets", ValueType.sections("fleet"), "The clients, in groups that are all alike.");
   public static final Key<Node> EVENTS =
-      Key.optional("events", ValueType.sections("event"), "What happens, and when.");
+      SECTION.optional("events", ValueType.sections("event"), "What happens, and when.");
   public static final Key<Node> MODEL =
-      Key.optional(
+      SECTION.optional(
           "model",
           ValueType.section("model"),
           "Values that are the model's own and not Kafka's: delays, costs and thresholds.");
   public static final Key<Node> VARIANTS =
-      Key.optional(
+      SECTION.optional(
           "variants",
           ValueType.structure(
               "name: overrides",
               "{'type': ['object', 'null'], 'additionalProperties': {'type': ['object', 'null']}}"),
           "Named sets of overrides for compare. The scenario as written is base.");
   public static final Key<Node> EXPECT =
-      Key.optional(
+      SECTION.optional(
           "expect",
           ValueType.structure(
               "list of conditions", "{'type': ['array', 'null'], 'items': {'type': 'string'}}"),
           "Conditions on the median of base, such as peak_qps < 1000. One that fails gives exit status 1.");
   public static final Key<Node> REFERENCE =
-      Key.optional(
+      SECTION.optional(
           "reference",
           ValueType.sections("reference"),
           "Figures from elsewhere, which the report sets beside the simulated ones.");
-  public static final Section SECTION =
-      Section.of(
-          "scenario",
-          FORMAT,
-          NAME,
-          DESCRIPTION,
-          NOTES,
-          DURATION,
-          MEASURE_FROM,
-          CLUSTER,
-          TOPICS,
-          FLEETS,
-          EVENTS,
-          MODEL,
-          VARIANTS,
-          EXPECT,
-          REFERENCE);
 
   private ScenarioKeys() {}
 

@@ -2,6 +2,8 @@ package metasim.core.fault;
 
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import metasim.core.cluster.Cluster;
 import metasim.core.cluster.control.ClusterContext;
 import metasim.core.cluster.node.Node;
@@ -16,22 +18,19 @@ import metasim.core.scenario.Target;
 
 /** Does what a scenario's events say. Every fault of a run passes through here. */
 public final class FaultPlayer {
-  /** The fleets, as faults meet them. */
-  public interface Fleets {
-    Host hostOf(String fleet);
-
-    void play(FleetAction action);
-  }
 
   private final ClusterContext cluster;
-  private final Fleets fleets;
+  private final Function<String, Host> fleetHosts;
+  private final Consumer<FleetAction> fleets;
   private final FaultLog log;
   private final Targets targets;
   private final NodeFaults nodeFaults;
   private final AdminRequests adminRequests;
   private final NetworkFaults networkFaults;
 
-  public FaultPlayer(Cluster servers, Fleets fleets) {
+  public FaultPlayer(
+      Cluster servers, Function<String, Host> fleetHosts, Consumer<FleetAction> fleets) {
+    this.fleetHosts = fleetHosts;
     this.cluster = servers.context();
     this.fleets = fleets;
     log = new FaultLog(cluster.world().clock(), cluster.world().events());
@@ -64,7 +63,7 @@ public final class FaultPlayer {
           action instanceof FleetAction.Scale scale
               ? "scale " + fleet + " to " + scale.count()
               : "restart " + fleet);
-      fleets.play(onFleet);
+      fleets.accept(onFleet);
     }
   }
 
@@ -76,7 +75,7 @@ public final class FaultPlayer {
   /** The hosts that the target means now. None, for a part that nobody has. */
   public List<Host> hosts(Target target) {
     return target instanceof Target.Fleet fleet
-        ? List.of(fleets.hostOf(fleet.name()))
+        ? List.of(fleetHosts.apply(fleet.name()))
         : targets.hosts(target);
   }
 }

@@ -1,110 +1,92 @@
 package metasim.core.model;
 
 import java.time.Duration;
-import java.util.List;
 import metasim.core.kernel.Delay;
 
 /** What a broker's work for its clients costs. */
 public final class BrokerModel {
+  static final Parameter.Group ALL = new Parameter.Group();
+
   public static final Parameter<Delay> REQUEST_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.request-time",
           Delay.constantMs(0.05),
           "Handler time of any request, before what depends on its size. Assumed.");
   public static final Parameter<Duration> METADATA_TIME_PER_PARTITION =
-      Parameter.time(
+      ALL.time(
           "broker.metadata-time-per-partition",
           Duration.ofNanos(300),
           "Handler time for each partition, topic and broker in a Metadata answer. Kafka's own benchmark (pull request 18801) gives 0.14 to 0.44 us.");
   public static final Parameter<Duration> APPEND_TIME =
-      Parameter.time(
+      ALL.time(
           "broker.append-time",
           Duration.ofNanos(20_000),
           "Handler time for each batch in a Produce request. Assumed.");
   public static final Parameter<Duration> NETWORK_TIME =
-      Parameter.time(
+      ALL.time(
           "broker.network-time",
           Duration.ofNanos(20_000),
           "Network thread time to read a request and write its answer. Assumed.");
   public static final Parameter<Duration> ACCEPT_TIME =
-      Parameter.time(
+      ALL.time(
           "broker.accept-time",
           Duration.ofNanos(50_000),
           "Time that a new connection costs the acceptor, and then its network thread. Assumed.");
   public static final Parameter<Delay> TLS_HANDSHAKE_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.tls-handshake-time",
           Delay.constantMs(2),
           "Network thread time of a full TLS handshake. Assumed: the JDK, with an RSA 2048 key.");
   public static final Parameter<Delay> SASL_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.sasl-time",
           Delay.constantMs(0.5),
           "Network thread time of a SASL authentication. Assumed: no call to another service.");
   public static final Parameter<Boolean> FLEET_SHARES_ADDRESS =
-      Parameter.flag(
+      ALL.flag(
           "broker.fleet-shares-address",
           "Per-address connection limits count a whole fleet as one address, as behind NAT, and not each client.");
   public static final Parameter<Delay> REPLICATION_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.replication-time",
           Delay.logNormalMs(1, 5),
           "Time for followers to fetch and append a write, besides the network's round trip. Assumed.");
   public static final Parameter<Double> CATCH_UP_MEGABITS =
-      Parameter.number(
+      ALL.number(
           "broker.catch-up-megabits",
           800,
           "Mbit/s at which a follower copies what it has missed from one leader; 0 is unlimited. Assumed.");
   public static final Parameter<Delay> ROLE_CHANGE_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.role-change-time",
           Delay.constantMs(0.2),
           "Time to make one replica leader or follower in a new leader epoch. Assumed.");
   public static final Parameter<Delay> COLD_ROLE_CHANGE_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.cold-role-change-time",
           Delay.logNormalMs(3, 30),
           "Added to each of the first 20 such changes that a broker applies together. Fitted to the recordings made before kraft39-restart, and lowered after that one; the logs of a quiet broker show 1 to 2 ms.");
   public static final Parameter<Delay> FIRST_LEAD_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.first-lead-time",
           Delay.logNormalMs(130, 300),
           "Added to the first change that makes a restarted broker a leader. Added after the prediction of kraft39-restart missed, from the logs of a real broker on the same 2-core machine: 98 to 211 ms.");
   public static final Parameter<Delay> WARM_UP_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.warm-up-time",
           Delay.logNormalMs(300, 600),
           "How long a restarted broker's answers are held up when it first becomes a leader, as its JVM is cold. Fitted to one recording, broker-shutdown, from a 2-core machine.");
   public static final Parameter<Delay> NEW_REPLICA_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.new-replica-time",
           Delay.constantMs(2),
           "Time to create the log of one new replica. Assumed.");
 
   public static final Parameter<Delay> COORDINATOR_LOAD_TIME =
-      Parameter.delay(
+      ALL.delay(
           "broker.coordinator-load-time",
           Delay.constantMs(50),
           "Time for a new group coordinator to load one partition of the offsets topic. Assumed.");
-
-  static final List<Parameter<?>> ALL =
-      List.of(
-          REQUEST_TIME,
-          METADATA_TIME_PER_PARTITION,
-          APPEND_TIME,
-          NETWORK_TIME,
-          ACCEPT_TIME,
-          TLS_HANDSHAKE_TIME,
-          SASL_TIME,
-          FLEET_SHARES_ADDRESS,
-          REPLICATION_TIME,
-          CATCH_UP_MEGABITS,
-          ROLE_CHANGE_TIME,
-          COLD_ROLE_CHANGE_TIME,
-          FIRST_LEAD_TIME,
-          WARM_UP_TIME,
-          NEW_REPLICA_TIME,
-          COORDINATOR_LOAD_TIME);
 
   private BrokerModel() {}
 }

@@ -1,35 +1,33 @@
 package metasim.core.model;
 
 import java.time.Duration;
-import java.util.List;
 
 /** Client traffic and behaviour that no Kafka setting governs. */
 public final class ClientModel {
+  static final Parameter.Group ALL = new Parameter.Group();
+
+  public static final Parameter<Duration> POLL_TIMEOUT =
+      ALL.time(
+          "consumer.poll-timeout",
+          Duration.ofMillis(500),
+          "What a Java consumer's application passes to poll(), which it calls without a pause. As in the recordings.");
+
+  public static final Parameter<Double> LIBRDKAFKA_HINT_RACE =
+      ALL.number(
+          "librdkafka.hint-race",
+          0.125,
+          "The share of leader hints that librdkafka handles before the refusal that brought them, and so refreshes anyway. Counted in the broker-shutdown recording.");
+
   public static final Parameter<Double> BACKGROUND_QPS =
-      Parameter.number(
+      ALL.number(
           "background.qps",
           0,
           "MetadataRequests/s from tools and clients outside the fleets, each for one topic.");
 
   public static final Parameter<Boolean> METADATA_VERSION =
-      Parameter.flag(
+      ALL.flag(
           "what-if.metadata-version",
           "In no Kafka release: every response carries the broker's metadata version, and Java and per-connection clients act on it.");
-
-  public static final Parameter<Double> LIBRDKAFKA_HINT_RACE =
-      Parameter.number(
-          "librdkafka.hint-race",
-          0.125,
-          "The share of leader hints that librdkafka handles before the refusal that brought them, and so refreshes anyway. Counted in the broker-shutdown recording.");
-
-  public static final Parameter<Duration> POLL_TIMEOUT =
-      Parameter.time(
-          "consumer.poll-timeout",
-          Duration.ofMillis(500),
-          "What a Java consumer's application passes to poll(), which it calls without a pause. As in the recordings.");
-
-  static final List<Parameter<?>> ALL =
-      List.of(POLL_TIMEOUT, LIBRDKAFKA_HINT_RACE, BACKGROUND_QPS, METADATA_VERSION);
 
   private ClientModel() {}
 }

@@ -13,7 +13,7 @@ public record Model(Map<String, Object> explicit) {
   public static final List<Parameter<?>> PARAMETERS =
       Stream.of(
               NetworkModel.ALL, BrokerModel.ALL, ControlModel.ALL, ClientModel.ALL, Thresholds.ALL)
-          .flatMap(List::stream)
+          .flatMap(group -> group.all().stream())
           .toList();
 
   public static final Model DEFAULT = new Model(Map.of());

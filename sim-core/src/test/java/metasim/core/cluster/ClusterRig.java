@@ -2,6 +2,7 @@ package metasim.core.cluster;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,7 +44,6 @@ import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
 import metasim.core.scenario.AdminAction;
 import metasim.core.scenario.ClusterSpec;
-import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
@@ -54,7 +54,7 @@ import metasim.core.settings.Mode;
 import metasim.core.settings.Version;
 
 /** A cluster without clients, which checks its invariants after every event. Times are in ms. */
-final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
+final class ClusterRig implements ClusterProbe {
   static final String TOPIC = "orders";
 
   /** The costs that the derived expectations leave out. */
@@ -84,7 +84,9 @@ final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
     events.subscribe(this::onEvent);
     world = World.of(scenario, scheduler, seed, events, this);
     cluster = new Cluster(world);
-    faults = new FaultPlayer(cluster, this);
+    faults =
+        new FaultPlayer(
+            cluster, fleet -> fail("there is no fleet"), action -> fail("there is no fleet"));
     invariants = cluster.invariants();
   }
 
@@ -248,16 +250,6 @@ final class ClusterRig implements ClusterProbe, FaultPlayer.Fleets {
         && (images.isEmpty() || commit.image() != image())) {
       images.add(commit.image());
     }
-  }
-
-  @Override
-  public Host hostOf(String fleet) {
-    throw new AssertionError("there is no fleet");
-  }
-
-  @Override
-  public void play(FleetAction action) {
-    throw new AssertionError("there is no fleet");
   }
 
   @Override

@@ -27,6 +27,7 @@ import metasim.studies.stats.Numbers;
 import metasim.studies.summary.ResultBuilder;
 import metasim.studies.summary.VariantSummaries;
 import org.apache.commons.math3.linear.ArrayRealVector;
+import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
 
 /**
@@ -34,6 +35,11 @@ import org.apache.commons.math3.linear.RealVector;
  * values.
  */
 public final class Calibrator {
+  /** Two values whose effects correlate this well can stand in for each other. */
+  private static final double ALIKE = 0.97;
+
+  private static final double LEAST_EFFECT_IN_NOISES = 2;
+
   private static final String FITTED = "fitted";
   private static final int MAX_KEYS = 8;
   private static final int DIGITS = 3;
@@ -86,8 +92,7 @@ public final class Calibrator {
     List<RunDigest> runs = runner.start(fitted, fresh.list(), Detail.FULL).await();
     RealVector freshResiduals = new ArrayRealVector(target.residuals(fitted, runs));
     List<String> warnings =
-        Identifiability.warnings(
-            keys,
+        unidentifiable(
             fit.slopes(best, FAIR_CHANGE).scalarMultiply(2 * FAIR_CHANGE),
             freshResiduals.getDistance(residuals));
     warnings.addAll(doubts(best, freshResiduals));
@@ -184,5 +189,43 @@ public final class Calibrator {
 
   private static double percent(RealVector residuals) {
     return Numbers.round(100 * residuals.getNorm(), DIGITS);
+  }
+
+  /**
+   * Says which values the data do not pin down, by what a fair change of each value does to the
+   * residuals.
+   *
+   * @param effects that change, a column for each key
+   * @param noise how far the residuals move when only the seeds change
+   */
+  private List<String> unidentifiable(RealMatrix effects, double noise) {
+    List<String> warnings = new ArrayList<>();
+    if (effects.getRowDimension() < keys.size()) {
+      warnings.add(
+          "There are more values to fit than figures to fit them to, so other values fit as well.");
+    }
+    List<Integer> felt = new ArrayList<>();
+    for (int axis = 0; axis < keys.size(); axis++) {
+      RealVector effect = effects.getColumnVector(axis);
+      if (effect.getNorm() <= LEAST_EFFECT_IN_NOISES * noise) {
+        warnings.add(
+            "The data say little about "
+                + keys.get(axis)
+                + ": changing it moves the fit hardly more than other seeds do.");
+        continue;
+      }
+      for (int other : felt) {
+        if (Math.abs(effect.cosine(effects.getColumnVector(other))) > ALIKE) {
+          warnings.add(
+              "The data cannot tell "
+                  + keys.get(other)
+                  + " from "
+                  + keys.get(axis)
+                  + ": one can make up for the other. Fix one of them, or add data.");
+        }
+      }
+      felt.add(axis);
+    }
+    return warnings;
   }
 }

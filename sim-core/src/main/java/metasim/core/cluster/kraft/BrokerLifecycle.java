@@ -2,6 +2,7 @@ package metasim.core.cluster.kraft;
 
 import java.util.OptionalLong;
 import metasim.core.cluster.control.ClusterContext;
+import metasim.core.cluster.control.Commit;
 import metasim.core.cluster.control.LocalBroker;
 import metasim.core.cluster.control.NodeToControllerChannel;
 import metasim.core.cluster.kraft.ActiveController.Heartbeat;
@@ -9,6 +10,7 @@ import metasim.core.cluster.kraft.ActiveController.HeartbeatResult;
 import metasim.core.cluster.node.Alarm;
 import metasim.core.cluster.node.Incarnation;
 import metasim.core.cluster.node.Node;
+import metasim.core.cluster.node.Program;
 import metasim.core.event.ClusterEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.model.ControlModel;
@@ -16,12 +18,13 @@ import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.ClusterTrait;
 
 /**
- * Registration and heartbeats, as in Kafka's BrokerLifecycleManager. A broker is REGISTERING until
- * it has an epoch, CATCHING_UP until it is unfenced, and only then opens its port and is RUNNING.
- * From then on it serves whether it is fenced or not. It is STOPPING from a request to shut down
- * until the controller lets it go.
+ * A broker's process in KRaft mode. It fetches the log and applies it, and it registers and sends
+ * heartbeats as in Kafka's BrokerLifecycleManager. A broker is REGISTERING until it has an epoch,
+ * CATCHING_UP until it is unfenced, and only then opens its port and is RUNNING. From then on it
+ * serves whether it is fenced or not. It is STOPPING from a request to shut down until the
+ * controller lets it go.
  */
-final class BrokerLifecycle {
+final class BrokerLifecycle implements Program {
   private static final long CATCH_UP_HEARTBEAT_US = 10 * Micros.MILLISECOND;
   private static final long SECOND_SHUTDOWN_HEARTBEAT_US = 50 * Micros.MILLISECOND;
   private static final long SHUTDOWN_US_MAX = 300 * Micros.SECOND;
@@ -37,6 +40,7 @@ final class BrokerLifecycle {
 
   private final ClusterContext cluster;
   private final Incarnation process;
+  private final Observer observer;
   private final LocalBroker local;
   private final MetadataLoader loader;
   private final NodeToControllerChannel<ActiveController> channel;
@@ -49,16 +53,12 @@ final class BrokerLifecycle {
   private long retryUs = RETRY_US;
   private int shutdownAnswers;
 
-  BrokerLifecycle(
-      ClusterContext cluster,
-      Incarnation process,
-      LocalBroker local,
-      MetadataLoader loader,
-      Observer observer) {
-    this.cluster = cluster;
+  BrokerLifecycle(Incarnation process, Quorum quorum) {
+    this.cluster = quorum.cluster();
     this.process = process;
-    this.local = local;
-    this.loader = loader;
+    this.observer = new Observer(process, quorum, this::onFetched);
+    this.local = new LocalBroker(cluster, process, observer::knownController);
+    this.loader = new MetadataLoader(process, local);
     this.retriesAtInterval = cluster.has(ClusterTrait.HEARTBEAT_RETRIES_AT_INTERVAL);
     this.intervalUs = intervalUs(cluster);
     this.sessionUs = cluster.config().micros(BrokerSettings.BROKER_SESSION_TIMEOUT_MS);
@@ -66,6 +66,7 @@ final class BrokerLifecycle {
         new NodeToControllerChannel<>(
             process, observer::knownController, retriesAtInterval ? intervalUs : sessionUs / 2);
     this.next = new Alarm(process.lifetime(), this::communicate);
+    quorum.push.subscribe(process, loader);
   }
 
   /** For a warm start: when the broker sent its last heartbeat before time 0. */
@@ -77,13 +78,16 @@ final class BrokerLifecycle {
     return cluster.config().micros(BrokerSettings.BROKER_HEARTBEAT_INTERVAL_MS);
   }
 
-  void startWarm() {
+  void startWarm(Messages.LeaderAndEpoch leaderAndEpoch, MetadataLog log) {
+    loader.startWarm(log.committed().asCommit());
+    observer.startWarm(leaderAndEpoch, log);
     phase = Phase.RUNNING;
     channel.connect();
     next.setAt(initialHeartbeatUs(cluster, process.node()) + intervalUs);
   }
 
   void start() {
+    observer.search();
     communicate();
     process
         .lifetime()
@@ -96,7 +100,8 @@ final class BrokerLifecycle {
             });
   }
 
-  void shutDown() {
+  @Override
+  public void shutDown() {
     if (phase != Phase.RUNNING
         || !cluster.config().get(BrokerSettings.CONTROLLED_SHUTDOWN_ENABLE)) {
       local.exit(ClusterEvent.StopReason.SHUT_DOWN);
@@ -112,8 +117,23 @@ final class BrokerLifecycle {
         .after(SHUTDOWN_US_MAX, () -> local.exit(ClusterEvent.StopReason.SHUTDOWN_TIMED_OUT));
   }
 
-  boolean isRunning() {
+  @Override
+  public void onDeath() {
+    local.stop();
+  }
+
+  @Override
+  public boolean isUp() {
     return phase == Phase.RUNNING;
+  }
+
+  @Override
+  public boolean isCaughtUp() {
+    return loader.isIdle() && local.showsLatestImage();
+  }
+
+  private void onFetched(Commit commit) {
+    loader.onFetched(commit);
   }
 
   private void communicate() {

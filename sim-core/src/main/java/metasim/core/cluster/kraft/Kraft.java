@@ -43,7 +43,7 @@ public final class Kraft implements ControlPlane {
       voter.startWarm();
     }
     for (Node node : cluster.brokers()) {
-      KraftBroker broker = new KraftBroker(node.process(), quorum);
+      BrokerLifecycle broker = new BrokerLifecycle(node.process(), quorum);
       node.process().run(broker);
       broker.startWarm(leaderAndEpoch, log);
     }
@@ -61,7 +61,7 @@ public final class Kraft implements ControlPlane {
       voter.start();
       return voter;
     }
-    KraftBroker broker = new KraftBroker(process, quorum);
+    BrokerLifecycle broker = new BrokerLifecycle(process, quorum);
     broker.start();
     return broker;
   }

@@ -78,7 +78,8 @@ final class ZkController implements Controller, ControlPlane.Leader {
         this::announceLiveBrokers,
         this::spendFailoverStep,
         next ->
-            thread.store(delta -> evictDead(delta, Leaders::evictWithoutElection), pushAll(next)),
+            thread.store(
+                delta -> evictDead(delta, Leaders::evictWithoutElection), push(true, next)),
         this::spendFailoverStep,
         thread.round(Leaders::electForOffline));
     onAdminRequest();
@@ -99,10 +100,7 @@ final class ZkController implements Controller, ControlPlane.Leader {
           removeDeparted(delta);
           addArrived(delta);
         },
-        unused -> {
-          thread.push(false);
-          next.run();
-        });
+        push(false, next));
   }
 
   /**
@@ -165,9 +163,9 @@ final class ZkController implements Controller, ControlPlane.Leader {
     }
   }
 
-  private Consumer<Boolean> pushAll(Runnable next) {
+  private Consumer<Boolean> push(boolean withReplicas, Runnable next) {
     return unused -> {
-      thread.push(true);
+      thread.push(withReplicas);
       next.run();
     };
   }
