@@ -31,8 +31,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Splits a {@link Comparison} between processes, and joins it again. A finished shard leaves its
  * runs and a receipt with the whole plan, so that the merge needs no scenario file.
+ *
+ * @param outputs the shards' output folders
  */
-public final class Shards {
+public record Shards(List<Path> outputs, String build) {
   private static final String RECEIPTS = "shard-*-of-*.json.gz";
   private static final int MAX_NAMED = 20;
 
@@ -65,15 +67,8 @@ public final class Shards {
     }
   }
 
-  private final RunStore store;
-  private final List<Path> outputs;
-  private final String build;
-
-  /** Takes the shards' output folders. */
-  public Shards(List<Path> outputs, String build) {
-    this.store = new RunStore(outputs, build);
-    this.outputs = outputs;
-    this.build = build;
+  private RunStore store() {
+    return new RunStore(outputs, build);
   }
 
   public static boolean areIn(Path output) throws IOException {
@@ -93,8 +88,10 @@ public final class Shards {
             comparison.seeds(),
             comparison.varied(),
             comparison.variants().stream().map(Cell::of).toList());
-    store.write(
-        "shard-" + shard.number() + "-of-" + shard.count() + ".json.gz", new Receipt(shard, plan));
+    store()
+        .write(
+            "shard-" + shard.number() + "-of-" + shard.count() + ".json.gz",
+            new Receipt(shard, plan));
     return runs;
   }
 
@@ -108,7 +105,7 @@ public final class Shards {
                   + seed
                   + " is missing or damaged. Copy each shard's whole folder, or run the shards again.");
         };
-    try (Runner runner = new Runner(absent, threads, plan.exact(), store, Progress.NONE)) {
+    try (Runner runner = new Runner(absent, threads, plan.exact(), store(), Progress.NONE)) {
       List<Variant> variants = plan.cells().stream().map(Cell::variant).toList();
       return new Comparison(plan.preamble(), plan.seeds(), plan.varied(), variants).run(runner);
     }
@@ -164,7 +161,7 @@ public final class Shards {
 
   private Receipt read(Path file) {
     Receipt receipt =
-        store
+        store()
             .read(file, Receipt.class)
             .orElseThrow(
                 () -> new InvalidStudyException(file + " is damaged. Run that shard again."));

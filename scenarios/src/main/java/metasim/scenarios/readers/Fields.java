@@ -1,7 +1,6 @@
 package metasim.scenarios.readers;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import metasim.scenarios.Problem;
@@ -173,8 +173,12 @@ final class Fields {
     return child;
   }
 
-  /** The mappings in a list. Items for which {@code kindOf} has no section are left out. */
-  List<Fields> children(Key<Node> key, int countMax, KindOf kindOf) {
+  /**
+   * The mappings in a list. Items for which {@code kindOf}, given the item and its path, has no
+   * section are left out.
+   */
+  List<Fields> children(
+      Key<Node> key, int countMax, BiFunction<Node, String, Optional<Section>> kindOf) {
     List<Node> items = Types.items(node(key));
     List<Fields> children = new ArrayList<>();
     if (items.size() > countMax) {
@@ -188,23 +192,23 @@ final class Fields {
             item.at("name") instanceof Node.Scalar own ? own.text() : String.valueOf(index + 1);
         String itemPath = pathOf(key.name() + "." + name);
         kindOf
-            .find(item, itemPath)
+            .apply(item, itemPath)
             .ifPresent(kind -> children.add(new Fields(item, kind, itemPath, problems)));
       }
     }
     if (has(key)) {
-      resolved.put(key.name(), () -> array(children));
+      resolved.put(
+          key.name(),
+          () ->
+              JsonNodeFactory.instance
+                  .arrayNode()
+                  .addAll(children.stream().map(Fields::json).toList()));
     }
     return children;
   }
 
   List<Fields> children(Key<Node> key, int countMax, Section kind) {
     return children(key, countMax, (item, itemPath) -> Optional.of(kind));
-  }
-
-  /** Says which section an item of a list belongs to. */
-  interface KindOf {
-    Optional<Section> find(Node item, String path);
   }
 
   Node.Mapping mapping() {
@@ -232,11 +236,5 @@ final class Fields {
       }
     }
     return json;
-  }
-
-  private static JsonNode array(List<Fields> children) {
-    ArrayNode array = JsonNodeFactory.instance.arrayNode();
-    children.forEach(child -> array.add(child.json()));
-    return array;
   }
 }

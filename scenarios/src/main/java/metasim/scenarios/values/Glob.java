@@ -2,6 +2,10 @@ package metasim.scenarios.values;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import metasim.scenarios.Limits;
 
 /** Names in which a star stands for any text. */
 public final class Glob {
@@ -12,22 +16,13 @@ public final class Glob {
   }
 
   public static List<String> select(String glob, Collection<String> names) {
-    List<String> parts = List.of(glob.split("\\*", -1));
-    return names.stream().filter(name -> matches(parts, name)).toList();
-  }
-
-  private static boolean matches(List<String> parts, String name) {
-    if (parts.size() == 1 || !name.startsWith(parts.get(0))) {
-      return parts.size() == 1 && name.equals(parts.get(0));
-    }
-    int from = parts.get(0).length();
-    for (String part : parts.subList(1, parts.size() - 1)) {
-      int found = name.indexOf(part, from);
-      if (found < 0) {
-        return false;
-      }
-      from = found + part.length();
-    }
-    return name.substring(from).endsWith(parts.get(parts.size() - 1));
+    // An atomic group keeps the first place where its part fits, so no glob can backtrack for long.
+    // No name is long enough for more parts than the limit.
+    String regex =
+        Stream.of(glob.split("\\*+", -1))
+            .limit(Limits.NAME_LENGTH + 2)
+            .map(Pattern::quote)
+            .collect(Collectors.joining(")(?>.*?", "(?s)(?>", "\\z)"));
+    return names.stream().filter(Pattern.compile(regex).asMatchPredicate()).toList();
   }
 }
