@@ -49,6 +49,7 @@ class ArchitectureTest {
     client: BASE network initial
     client.group: BASE network initial client
     client.LIBRARY: BASE network initial client client.group
+      client.perconnection: BASE network initial client client.java
     fault: BASE network cluster cluster.*
     result: BASE
     incident: BASE result

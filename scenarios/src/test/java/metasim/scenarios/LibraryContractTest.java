@@ -1,36 +1,39 @@
 package metasim.scenarios;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import metasim.core.settings.ClientLibrary;
-import metasim.core.settings.ClientProfile;
-import metasim.core.result.Figures;
-import metasim.core.Libraries;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import metasim.core.result.Metric;
-import org.junit.jupiter.params.ParameterizedTest;
-import metasim.core.settings.Role;
-import metasim.core.RunOptions;
-import metasim.core.result.RunResult;
-import metasim.core.scenario.Scenario;
-import java.util.Set;
-import metasim.core.settings.Setting;
-import metasim.core.Simulation;
-import java.util.stream.Stream;
-import metasim.core.settings.Version;
-import metasim.core.model.WaitReason;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import org.junit.jupiter.api.Named;
 
-/** What every library must do, in each of its roles. A new descriptor is tested without a change here. */
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import metasim.core.Libraries;
+import metasim.core.RunOptions;
+import metasim.core.Simulation;
+import metasim.core.model.WaitReason;
+import metasim.core.result.Figures;
+import metasim.core.result.Metric;
+import metasim.core.result.RunResult;
+import metasim.core.scenario.Scenario;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.ClientProfile;
+import metasim.core.settings.Role;
+import metasim.core.settings.Setting;
+import metasim.core.settings.Version;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What every library must do, in each of its roles. A new descriptor is tested without a change
+ * here.
+ */
 class LibraryContractTest {
   private static final Set<String> CAN_SKIP = Set.of("java", "librdkafka", "sarama");
-private static final int CLIENTS = 2;
+  private static final int CLIENTS = 2;
   private static final int RATE = 4;
   private static final int SECONDS = 140;
 
@@ -59,7 +62,8 @@ private static final int CLIENTS = 2;
 
     assertThat(app.get(Metric.METADATA_REQUESTS)).isGreaterThanOrEqualTo(CLIENTS);
     assertThat(app.get(Metric.FAILED_RECORDS)).isZero();
-    assertThat(app.get(Metric.RECORDS)).isCloseTo(CLIENTS * RATE * (SECONDS - 20.0), withinPercentage(10));
+    assertThat(app.get(Metric.RECORDS))
+        .isCloseTo(CLIENTS * RATE * (SECONDS - 20.0), withinPercentage(10));
   }
 
   @ParameterizedTest(name = "{0}, seed {1}")
@@ -74,7 +78,7 @@ private static final int CLIENTS = 2;
   @ParameterizedTest(name = "{0}, seed {1}")
   @MethodSource("clients")
   void recoversFromAPause(ClientProfile client, int seed) {
-    assertRecoveredAndAccountedFor(play(client, seed, "", "{at: 5s, pause: 2}, {at: 25s, resume: 2}"));
+    assertRecoveredAndAccountedFor(play(client, seed, "", "{at: 5s, pause: 2, for: 20s}"));
   }
 
   @ParameterizedTest(name = "{0}, seed {1}")
@@ -101,7 +105,8 @@ private static final int CLIENTS = 2;
     long exactEvents = countEvents(exact);
     long fastEvents = countEvents(fast);
 
-    assertThat(app(fast.finish()).get(Metric.RECORDS)).isCloseTo(app(exact.finish()).get(Metric.RECORDS), withinPercentage(3));
+    assertThat(app(fast.finish()).get(Metric.RECORDS))
+        .isCloseTo(app(exact.finish()).get(Metric.RECORDS), withinPercentage(3));
     if (client.role() == Role.PRODUCER && CAN_SKIP.contains(client.library().label())) {
       assertThat(fastEvents).isLessThan(exactEvents * 3 / 4);
     }
@@ -111,15 +116,20 @@ private static final int CLIENTS = 2;
   @MethodSource("clients")
   void waitsAreGovernedByItsOwnSettings(ClientProfile client, int seed) {
     for (WaitReason reason : WaitReason.values()) {
-      assertThat(client.library().governing(reason, client.role())).as("%s", reason).isSubsetOf(client.catalogue().settings());
+      assertThat(client.library().governing(reason, client.role()))
+          .as("%s", reason)
+          .isSubsetOf(client.catalogue().settings());
     }
   }
 
   /** A few records may be on their way at the end. */
   private static void assertRecoveredAndAccountedFor(Figures app) {
-    assertThat(app.get(Metric.DELAYED_RECORDS) + app.get(Metric.FAILED_RECORDS)).as("records that the fault hit").isPositive();
+    assertThat(app.get(Metric.DELAYED_RECORDS) + app.get(Metric.FAILED_RECORDS))
+        .as("records that the fault hit")
+        .isPositive();
     assertThat(app.get(Metric.UNRECOVERED_CLIENTS)).isZero();
-    assertThat(app.get(Metric.RECORDS) + app.get(Metric.FAILED_RECORDS)).isCloseTo(CLIENTS * RATE * SECONDS, within(2.0 * CLIENTS));
+    assertThat(app.get(Metric.RECORDS) + app.get(Metric.FAILED_RECORDS))
+        .isCloseTo(CLIENTS * RATE * SECONDS, within(2.0 * CLIENTS));
     assertThat(app.errors().keySet()).allMatch(name -> name.matches("[a-z_-]+:[A-Z_]+"));
   }
 
@@ -132,7 +142,9 @@ private static final int CLIENTS = 2;
   }
 
   private static Figures play(ClientProfile client, int seed, String keys, String events) {
-    return app(Simulation.runChecked(scenario(client, CLIENTS, RATE, SECONDS, keys, events), seed, RunOptions.DEFAULT));
+    return app(
+        Simulation.runChecked(
+            scenario(client, CLIENTS, RATE, SECONDS, keys, events), seed, RunOptions.DEFAULT));
   }
 
   private static Figures app(RunResult result) {
@@ -140,10 +152,17 @@ private static final int CLIENTS = 2;
   }
 
   /** The fleet under test is {@code app}. If it is a group, another fleet writes its records. */
-  private static Scenario scenario(ClientProfile client, int count, int rate, int seconds, String keys, String events) {
+  private static Scenario scenario(
+      ClientProfile client, int count, int rate, int seconds, String keys, String events) {
     String load = "rate: " + rate + ", arrivals: steady";
-    String app = "name: app, client: %s, role: %s, count: %d".formatted(client.label(), client.role().label(), count) + (keys.isEmpty() ? "" : ", " + keys);
-    String fleets = client.joinsGroup() ? "{" + app + "}, {name: writer, count: " + count + ", " + load + "}" : "{" + app + ", " + load + "}";
+    String app =
+        "name: app, client: %s, role: %s, count: %d"
+                .formatted(client.label(), client.role().label(), count)
+            + (keys.isEmpty() ? "" : ", " + keys);
+    String fleets =
+        client.joinsGroup()
+            ? "{" + app + "}, {name: writer, count: " + count + ", " + load + "}"
+            : "{" + app + ", " + load + "}";
     String yaml =
         """
         name: contract
@@ -153,7 +172,8 @@ private static final int CLIENTS = 2;
         topics: [{name: orders, partitions: 6, replicas: 3}]
         fleets: [%s]
         events: [%s]
-        """.formatted(seconds, fleets, events);
+        """
+            .formatted(seconds, fleets, events);
     return ScenarioDocument.parse(yaml, "contract").resolve().scenario();
   }
 }

@@ -18,11 +18,14 @@ import metasim.core.metadata.TopicPartition;
 import metasim.core.metadata.Topics;
 import metasim.core.network.Network;
 import metasim.core.protocol.Assignment;
+import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.Subscription;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.scenario.Target;
 import metasim.core.scenario.TopicSpec;
+import metasim.core.settings.ClientLibrary;
+import metasim.core.settings.Config;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,5 +110,19 @@ public record InitialState(ClusterImage image, Map<String, Group> groups) {
       members.add(new Subscription(fleet.clientName(index), wanted));
     }
     return members;
+  }
+
+  /**
+   * The JoinGroup of one of the fleet's members, which the coordinator also has stored at time 0.
+   */
+  public static GroupRequest.Join joinOf(FleetSpec fleet, Subscription member) {
+    ClientLibrary.GroupTimeouts timeouts =
+        requireNonNull(fleet.profile().library().groupTimeouts());
+    Config config = fleet.config();
+    return new GroupRequest.Join(
+        fleet.name(),
+        member,
+        config.micros(timeouts.session()),
+        config.micros(timeouts.rebalance()));
   }
 }

@@ -1,12 +1,7 @@
 package metasim.core.protocol;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.List;
 import metasim.core.metadata.TopicPartition;
-import metasim.core.scenario.FleetSpec;
-import metasim.core.settings.ClientLibrary;
-import metasim.core.settings.Config;
 
 /**
  * A request of the classic group protocol. All but {@link FindCoordinator} go to the coordinator.
@@ -34,17 +29,6 @@ public sealed interface GroupRequest extends Request {
    */
   record Join(String group, Subscription member, long sessionTimeoutUs, long rebalanceTimeoutUs)
       implements GroupRequest {
-    /** With the fleet's timeouts. */
-    public static Join of(FleetSpec fleet, Subscription member) {
-      ClientLibrary.GroupTimeouts timeouts =
-          requireNonNull(fleet.profile().library().groupTimeouts());
-      Config config = fleet.config();
-      return new Join(
-          fleet.name(),
-          member,
-          config.micros(timeouts.session()),
-          config.micros(timeouts.rebalance()));
-    }
 
     @Override
     public Api api() {

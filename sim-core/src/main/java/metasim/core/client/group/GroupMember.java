@@ -7,6 +7,7 @@ import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
 import metasim.core.event.Reason;
 import metasim.core.event.WaitScope;
+import metasim.core.initial.InitialState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
@@ -171,7 +172,7 @@ public final class GroupMember {
 
   private void sendJoin(Consumer<ErrorCode> onDone) {
     send(
-        GroupRequest.Join.of(context.fleet(), new Subscription(memberId, topics)),
+        InitialState.joinOf(context.fleet(), new Subscription(memberId, topics)),
         response -> {
           if (response instanceof GroupResponse.MemberIdRequired offer) {
             memberId = offer.memberId();

@@ -107,7 +107,10 @@ final class ZkBroker implements Program {
   private void resign() {
     if (controller != null) {
       controller.resign();
-      process.emit(new AvailabilityEvent.ControllerChanged(false));
+      // Nobody hears of a dead controller's resignation: its session has to expire first.
+      if (!process.lifetime().isDead()) {
+        process.emit(new AvailabilityEvent.ControllerChanged(false));
+      }
       controller = null;
       controllerPort.close();
     }

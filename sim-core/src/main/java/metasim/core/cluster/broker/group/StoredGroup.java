@@ -26,7 +26,7 @@ final class StoredGroup {
     if (fleet.start() == null) {
       List<GroupRequest.Join> joins = new ArrayList<>();
       for (Subscription member : initial.members()) {
-        joins.add(GroupRequest.Join.of(fleet, member));
+        joins.add(InitialState.joinOf(fleet, member));
         initial.assignment().of(member.memberId()).forEach(partition -> offsets.put(partition, 0L));
       }
       record = new GroupRecord(GroupRequest.WARM_GENERATION, joins, initial.assignment());
