@@ -3,9 +3,8 @@ package metasim.cli;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
-import metasim.reports.Illustrator;
 import metasim.reports.OutputFolder;
+import metasim.reports.Renderer;
 import metasim.reports.ResultJson;
 import metasim.reports.TextSummary;
 import metasim.studies.result.StudyResult;
@@ -30,11 +29,7 @@ final class OutputOptions {
   @Option(names = "--no-report", description = "Skips the charts and the HTML.")
   private boolean noReport;
 
-  private final Illustrator illustrator = new Illustrator();
-
-  void drawAhead(StudyResult draft) {
-    illustrator.drawAhead(draft);
-  }
+  final Renderer renderer = new Renderer();
 
   boolean wantsReport() {
     return !noReport;
@@ -46,11 +41,7 @@ final class OutputOptions {
       return folder;
     }
     String name = scenarioName.replaceAll("[^\\p{L}\\p{N}._-]+", "-").replaceAll("^[.-]+|-+$", "");
-    String fitting =
-        name.codePoints()
-            .limit(MAX_NAME_LENGTH)
-            .mapToObj(Character::toString)
-            .collect(Collectors.joining());
+    String fitting = name.replaceFirst("(.{" + MAX_NAME_LENGTH + "}).+", "$1");
     try {
       return Path.of("out", fitting.isEmpty() ? "scenario" : fitting);
     } catch (InvalidPathException asciiOnly) {
@@ -62,7 +53,7 @@ final class OutputOptions {
   int publish(StudyResult result, Terminal terminal) throws IOException {
     terminal.print(json ? ResultJson.write(result) : TextSummary.of(result, terminal.colour()));
     Path target = folder(result.name());
-    new OutputFolder(target, illustrator).write(result, wantsReport());
+    new OutputFolder(target, renderer).write(result, wantsReport());
     String written =
         wantsReport()
             ? "Report: " + target.resolve("report.html")

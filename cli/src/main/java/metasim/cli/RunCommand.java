@@ -27,10 +27,6 @@ final class RunCommand extends StudyCommand {
 
   @Mixin private ObservedOptions observed = new ObservedOptions();
 
-  RunCommand() {
-    super(USUAL_RUNS);
-  }
-
   @Override
   int study(Subject subject, Seeds seeds) throws IOException {
     Replication replication =
@@ -41,6 +37,7 @@ final class RunCommand extends StudyCommand {
             observed.read(terminal()),
             output.wantsReport());
     return publish(
-        subject, simulate(subject, null, runner -> replication.run(runner, output::drawAhead)));
+        subject,
+        simulate(subject, null, runner -> replication.run(runner, output.renderer::drawAhead)));
   }
 }

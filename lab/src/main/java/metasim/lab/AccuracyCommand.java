@@ -1,11 +1,10 @@
 package metasim.lab;
 
-import metasim.lab.agreement.KnownMisses;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import metasim.lab.accuracy.AccuracyPage;
+import metasim.lab.agreement.KnownMisses;
 import metasim.lab.agreement.Prediction;
 import metasim.lab.agreement.Replay;
 import metasim.lab.recording.JsonFiles;
@@ -16,7 +15,11 @@ import picocli.CommandLine.Command;
 final class AccuracyCommand extends LabCommand {
   @Override
   public Integer call() throws IOException {
-    AccuracyPage page = new AccuracyPage(home.accuracyPage(), KnownMisses.read(home.knownMisses()), KnownMisses.read(home.predictedMisses()));
+    AccuracyPage page =
+        new AccuracyPage(
+            home.accuracyPage(),
+            KnownMisses.read(home.knownMisses()),
+            KnownMisses.read(home.predictedMisses()));
     for (Recording recording : home.recordings().all()) {
       tell("Simulating " + recording.name());
       page.add(Replay.of(recording));

@@ -1,12 +1,12 @@
 package metasim.lab.agreement;
 
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** Cells that miss for a known cause, as a YAML file lists them. */
 public record KnownMisses(List<Group> misses) {

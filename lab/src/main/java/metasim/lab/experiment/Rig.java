@@ -114,7 +114,10 @@ final class Rig {
     }
     RunWindow window =
         new RunWindow(
-            System.currentTimeMillis() + waitMs + (long) (START_EARLIEST * calmMs), waitMs, calmMs, observeMs);
+            System.currentTimeMillis() + waitMs + (long) (START_EARLIEST * calmMs),
+            waitMs,
+            calmMs,
+            observeMs);
     for (Map.Entry<String, ClientProcess> clients : clientsByRelease.entrySet()) {
       clients
           .getValue()

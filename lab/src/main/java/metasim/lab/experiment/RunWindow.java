@@ -4,7 +4,7 @@ package metasim.lab.experiment;
  * The stretch of time that one run records.
  *
  * @param zeroMs its t=0, in epoch ms
-  * @param waitMs the random wait, by which the clients that are warm at t=0 start earlier
+ * @param waitMs the random wait, by which the clients that are warm at t=0 start earlier
  * @param calmMs how much is recorded before t=0
  * @param observeMs and how much after
  */

@@ -64,7 +64,7 @@ public record Casting(Setup setup, int activeController) {
     List<Integer> hit = brokersHit();
     int spared = setup.brokerIds().stream().filter(id -> !hit.contains(id)).findFirst().orElse(1);
     Map<String, Integer> coordinators = new LinkedHashMap<>();
-    
+
     for (Fleet fleet : fleets) {
       if (fleet.role() == Role.CONSUMER) {
         boolean isHit = Boolean.TRUE.equals(fleet.coordinatorHit()) && !hit.isEmpty();

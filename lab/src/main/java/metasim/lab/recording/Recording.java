@@ -10,7 +10,8 @@ import java.util.function.Predicate;
  *
  * @param scoresDelayedRecords whether {@code delayed_records} counts, beside the five usual metrics
  */
-public record Recording(String name, Setup setup, List<Fleet> fleets, boolean scoresDelayedRecords, List<Run> runs) {
+public record Recording(
+    String name, Setup setup, List<Fleet> fleets, boolean scoresDelayedRecords, List<Run> runs) {
   public Recording {
     requireNonNull(name, "name is missing");
     requireNonNull(setup, "setup is missing");
@@ -19,7 +20,12 @@ public record Recording(String name, Setup setup, List<Fleet> fleets, boolean sc
   }
 
   public Recording withRuns(List<Run> kept, int discardedForCpu) {
-    return new Recording(name, setup.withDiscarded(discardedForCpu), fleets, scoresDelayedRecords, List.copyOf(kept));
+    return new Recording(
+        name,
+        setup.withDiscarded(discardedForCpu),
+        fleets,
+        scoresDelayedRecords,
+        List.copyOf(kept));
   }
 
   /** Whether both have the same setup and fleets, as they would be stored. */
@@ -29,6 +35,7 @@ public record Recording(String name, Setup setup, List<Fleet> fleets, boolean sc
   }
 
   public Recording withFleets(Predicate<Fleet> wanted) {
-    return new Recording(name, setup, fleets.stream().filter(wanted).toList(), scoresDelayedRecords, runs);
+    return new Recording(
+        name, setup, fleets.stream().filter(wanted).toList(), scoresDelayedRecords, runs);
   }
 }

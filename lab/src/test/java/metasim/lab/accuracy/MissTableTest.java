@@ -1,14 +1,15 @@
 package metasim.lab.accuracy;
 
-import metasim.lab.agreement.Cell;
-import metasim.lab.recording.Fleet;
-import metasim.lab.agreement.KnownMisses;
-import java.util.List;
-import metasim.lab.agreement.Measure;
-import metasim.lab.recording.Recordings;
-import metasim.lab.agreement.Spread;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import metasim.lab.agreement.Cell;
+import metasim.lab.agreement.KnownMisses;
+import metasim.lab.agreement.Measure;
+import metasim.lab.agreement.Spread;
+import metasim.lab.recording.Fleet;
+import metasim.lab.recording.Recordings;
+import org.junit.jupiter.api.Test;
 
 class MissTableTest {
   private static final Fleet FLEET = Recordings.named("broker-crash").fleets().get(0);

@@ -40,13 +40,14 @@ class RecordedScenarioTest {
         .containsExactly(new NodeAction.Pause(BROKER_2, Duration.ofSeconds(40)));
   }
 
-    @Test
+  @Test
   void anIsolationIsAPartitionFromEveryoneUntilItHeals() {
     assertThat(RecordedScenario.of(Recordings.named("vanish")).get("events"))
         .hasToString("[{\"at\":\"10s\",\"partition\":\"broker-2\",\"for\":\"45s\"}]");
   }
 
-  @Test void aRestartTakesAsLongAsTheMedianRealOne() {
+  @Test
+  void aRestartTakesAsLongAsTheMedianRealOne() {
     assertThat(scenario("broker-shutdown").events().get(1).action())
         .isEqualTo(new NodeAction.Restart(BROKER_2, Duration.ofMillis(4016)));
   }

@@ -1,19 +1,18 @@
 package metasim.lab.experiment;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import metasim.lab.recording.Recording;
-import metasim.lab.recording.Recordings;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.stream.IntStream;
 import metasim.core.scenario.Scenario;
 import metasim.lab.agreement.RecordedScenario;
 import metasim.lab.recording.LabException;
+import metasim.lab.recording.Recording;
+import metasim.lab.recording.Recordings;
 import metasim.scenarios.ScenarioDocument;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExperimentTest {
   @Test
@@ -70,7 +69,7 @@ class ExperimentTest {
             "standby-controller");
   }
 
-    @ParameterizedTest
+  @ParameterizedTest
   @CsvSource({"kraft, 2000", "zookeeper, 6000"})
   void theWaitsAreSeededAndSpreadOverAHeartbeatsPeriod(String mode, long periodMs) {
     String yaml =
@@ -89,7 +88,9 @@ class ExperimentTest {
   @Test
   void onlyTheSameExperimentCanResumeARecording() {
     Recording plan =
-        Experiment.of(ScenarioDocument.load("experiments/zk39-broker-crash.yaml").resolve().scenario(), 2).plan();
+        Experiment.of(
+                ScenarioDocument.load("experiments/zk39-broker-crash.yaml").resolve().scenario(), 2)
+            .plan();
 
     assertThat(Recordings.named("zk39-broker-crash").isSameExperimentAs(plan)).isTrue();
     assertThat(Recordings.named("broker-pause").isSameExperimentAs(plan)).isFalse();

@@ -9,6 +9,7 @@ import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
 import metasim.core.event.Reason;
 import metasim.core.event.WaitScope;
+import metasim.core.initial.InitialState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
@@ -222,7 +223,7 @@ public final class GroupMember {
 
   private void sendJoin(BiConsumer<Api, ErrorCode> onDone) {
     GroupRequest.Join join =
-        GroupRequest.Join.of(context.fleet(), new Subscription(memberId, topics));
+        InitialState.joinOf(context.fleet(), new Subscription(memberId, topics));
     long sentUs = context.nowUs();
     send(
         join,
