@@ -1,5 +1,7 @@
 package metasim.core.incident;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,22 +125,9 @@ public final class ClusterHistory {
       return new Cause(WaitReason.NO_TOPIC, Cause.NO_BROKER);
     }
     int leader = state.leader();
-    long upInIsr = state.isr().stream().filter(id -> servers.isUp(id, moment)).count();
-    if (!state.hasLeader() && upInIsr > 0) {
-      return new Cause(WaitReason.COMMIT, Cause.NO_BROKER);
-    } else if (!state.hasLeader() || (upInIsr == 0 && !placement.electsUnclean())) {
-      return new Cause(
-          WaitReason.NO_LEADER,
-          state.hasLeader()
-              ? leader
-              : placement(partition, placement.leaderVersion() - 1).leader());
-    } else if (needsIsr && upInIsr < placement.minIsr()) {
-      return new Cause(
-          WaitReason.UNDER_MIN_ISR,
-          state.replicas().stream()
-              .filter(id -> !state.isr().contains(id) || !servers.isUp(id, moment))
-              .findFirst()
-              .orElse(Cause.NO_BROKER));
+    Cause lack = lackOfReplicas(partition, placement, needsIsr, moment);
+    if (lack.isKnown()) {
+      return lack;
     } else if (!servers.isUp(leader, moment) || servers.isCut(host, leader, moment)) {
       return servers.isLost(leader, moment)
           ? servers.whileLost(leader, moment)
@@ -159,6 +148,31 @@ public final class ClusterHistory {
     return blocked == null
         ? Cause.UNKNOWN
         : obstacle(blocked.at(moment).partition(), host, true, moment);
+  }
+
+  private Cause lackOfReplicas(
+      TopicPartition partition, Placement placement, boolean needsIsr, Moment moment) {
+    PartitionState state = requireNonNull(placement.state());
+    int upInIsr = 0;
+    for (int id : state.isr()) {
+      upInIsr += servers.isUp(id, moment) ? 1 : 0;
+    }
+    if (!state.hasLeader()) {
+      return upInIsr > 0
+          ? new Cause(WaitReason.COMMIT, Cause.NO_BROKER)
+          : new Cause(
+              WaitReason.NO_LEADER, placement(partition, placement.leaderVersion() - 1).leader());
+    } else if (upInIsr == 0 && !placement.electsUnclean()) {
+      return new Cause(WaitReason.NO_LEADER, state.leader());
+    } else if (needsIsr && upInIsr < placement.minIsr()) {
+      return new Cause(
+          WaitReason.UNDER_MIN_ISR,
+          state.replicas().stream()
+              .filter(id -> !state.isr().contains(id) || !servers.isUp(id, moment))
+              .findFirst()
+              .orElse(Cause.NO_BROKER));
+    }
+    return Cause.UNKNOWN;
   }
 
   private Cause whileAwaited(

@@ -2,6 +2,8 @@ package metasim.reports.content.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
+import metasim.core.model.WaitReason;
 import metasim.core.result.Metric;
 import metasim.reports.MadeUp;
 import metasim.reports.content.Words;
@@ -42,6 +44,12 @@ class RunFindingTest {
     assertThat(finding.headline().toString())
         .contains("40 clients had not recovered 25 s after \"crash broker-2\"", "1 record failed");
     assertThat(Words.of(finding)).contains("cut off by the end of the run");
+  }
+
+  @Test
+  void everyReasonForWaitingHasItsOwnTitle() {
+    assertThat(Stream.of(WaitReason.values()).map(reason -> WaitWords.of(reason).title()))
+        .doesNotHaveDuplicates();
   }
 
   private static Finding find(MadeUp study) {

@@ -15,13 +15,12 @@ import metasim.core.scenario.Target;
 public final class Kraft implements ControlPlane {
   private static final int FIRST_EPOCH = 1;
 
-  private final ClusterContext cluster;
   private final List<Node> controllers = new ArrayList<>();
 
   private final Quorum quorum;
 
   public Kraft(ClusterContext cluster) {
-    this.cluster = cluster;
+
     for (int number = 1; number <= cluster.spec().controllers(); number++) {
       Host host = cluster.world().network().newHost(new Target.Controller(number).label());
       controllers.add(new Node(cluster.world(), host, number, number - 1));

@@ -18,7 +18,10 @@ final class ProducerIdRequester {
   private final NetworkClient client;
   private final Consumer<ProducerId> onGranted;
   private @Nullable NodeChannel target;
-  private boolean connectBegun;
+
+  /** As in Sender.awaitNodeReady, it waits for one node for at most {@code request.timeout.ms}. */
+  private long giveUpUs = Micros.NEVER;
+
   private boolean inFlight;
   private boolean hasId;
   private long retryUs;
@@ -47,14 +50,20 @@ final class ProducerIdRequester {
       return inFlight ? Micros.NEVER : retryUs;
     }
     NodeChannel node = target == null ? client.leastLoadedNode() : target;
-    if (node == null || (connectBegun && node.isDisconnected())) {
+    boolean connectBegun = giveUpUs != Micros.NEVER;
+    if (node == null || (connectBegun && node.isDisconnected()) || context.nowUs() >= giveUpUs) {
       backOff();
       return retryUs;
     }
     target = node;
-    connectBegun = true;
+    giveUpUs =
+        Math.min(
+            giveUpUs,
+            Math.min(
+                context.nowUs() + Math.max(config.requestTimeoutUs(), Micros.MILLISECOND),
+                Micros.NEVER - 1));
     if (!client.ready(node)) {
-      return node.nextLookUs();
+      return Math.min(node.nextLookUs(), giveUpUs);
     }
     inFlight = true;
     client.send(
@@ -80,7 +89,7 @@ final class ProducerIdRequester {
 
   private void backOff() {
     target = null;
-    connectBegun = false;
+    giveUpUs = Micros.NEVER;
     inFlight = false;
     retryUs = context.nowUs() + Micros.ofMillis(config.retryBackoff().initialMs());
   }
