@@ -76,7 +76,7 @@ class ServicesReportTest {
   void theSummaryCountsWhatItLeavesOut() {
     assertThat(TextSummary.of(ESTATE, false))
         .contains(
-            "Of 17 services, 1 had failed records and 15 had a stall.",
+            "Of 17 services, 1 had failed records and 14 had a stall.",
             ODD,
             "by-service.csv has the other 5.")
         .doesNotContain("calm-1");

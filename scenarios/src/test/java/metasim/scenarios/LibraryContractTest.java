@@ -72,7 +72,7 @@ class LibraryContractTest {
     Figures app = play(client, seed, "", "{at: 5s, crash: 2}");
 
     assertRecoveredAndAccountedFor(app);
-    assertThat(app.errors()).isNotEmpty();
+    assertThat(app.get(Metric.METADATA_REQUESTS)).isGreaterThanOrEqualTo(CLIENTS);
   }
 
   @ParameterizedTest(name = "{0}, seed {1}")
@@ -161,7 +161,13 @@ class LibraryContractTest {
             + (keys.isEmpty() ? "" : ", " + keys);
     String fleets =
         client.joinsGroup()
-            ? "{" + app + "}, {name: writer, count: " + count + ", " + load + "}"
+            ? "{"
+                + app
+                + "}, {name: writer, config: {request.timeout.ms: 5000}, count: "
+                + count
+                + ", "
+                + load
+                + "}"
             : "{" + app + ", " + load + "}";
     String yaml =
         """

@@ -62,13 +62,14 @@ class SimulationTest {
   }
 
   @Test
-  void partitionedFleetStallsUntilTheLinkHeals() {
+  void partitionedFleetStallsUntilTheFirstRetransmissionAfterTheHeal() {
     Action cut =
         new NetworkAction.Partition(
             List.of(new Target.Fleet("app")), broker(2), Duration.ofSeconds(4));
     Figures figures =
         new TestScenario().with(producers("java-4.3")).at(1, cut).lasting(8).run(1).total();
-    assertThat(figures.get(Metric.RECOVERY_S)).isCloseTo(4, within(0.2));
+    // TCP retransmits after 0.2, 0.6, 1.4, 3 and 6.2 s, and the last of those gets through.
+    assertThat(figures.get(Metric.RECOVERY_S)).isCloseTo(6.2, within(0.2));
     assertThat(figures.errors()).isEmpty();
   }
 

@@ -173,7 +173,8 @@ class PartitionLeadersTest {
     rig.play(new AdminAction.DeleteTopic(TOPIC)).run(1_000);
 
     assertThat(rig.images()).hasSize(1);
-    assertThat(rig.events()).containsExactly("delete topic orders (no effect)");
+    assertThat(rig.events())
+        .containsExactly("delete topic orders (no effect: nothing could be changed)");
   }
 
   @ParameterizedTest

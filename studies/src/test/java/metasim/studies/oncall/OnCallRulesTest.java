@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import metasim.core.result.Metric;
 import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
 import metasim.studies.Synthetic;
@@ -86,7 +87,8 @@ class OnCallRulesTest {
             series(SeriesKind.STALLED_CLIENTS, "checkout", stalled),
             series(SeriesKind.METADATA_LAG_RECORDS, "broker-3", lag));
     return OnCallRules.diagnose(
-        Synthetic.subject(model).base().scenario(), Synthetic.result(1, Map.of(), series));
+        Synthetic.subject(model).base().scenario(),
+        Synthetic.result(1, Map.of(Metric.UNRECOVERED_CLIENTS, stalled.applyAsDouble(59)), series));
   }
 
   private static Series series(SeriesKind kind, String label, IntToDoubleFunction value) {

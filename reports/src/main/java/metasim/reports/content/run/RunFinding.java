@@ -136,7 +136,10 @@ public final class RunFinding {
   private String cutOff() {
     return stalls
         .worst()
-        .filter(worst -> worst.metric(Metric.RECOVERY_S).censored())
+        .filter(
+            worst ->
+                worst.metric(Metric.RECOVERY_S).censored()
+                    && worst.startMs() >= stalls.measureFromMs())
         .map(worst -> seconds(worst) + " after \"" + worst.label() + "\", when the run ended")
         .orElse("when the run ended");
   }

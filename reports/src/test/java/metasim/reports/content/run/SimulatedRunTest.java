@@ -61,7 +61,7 @@ class SimulatedRunTest {
   }
 
   @Test
-  void rareSendersThatMeetAnOldRouteLateAreNotBlamedOnBackoff() {
+  void rareSendersThatMeetAnOldRouteLateAreNotToldAsOneLongStall() {
     StudyResult result =
         simulate(
             """
@@ -73,8 +73,8 @@ class SimulatedRunTest {
             """);
 
     assertThat(Words.of(RunFinding.of(result)))
-        .contains("Scattered short stalls went on", "the longest wait was", "send rarely")
-        .doesNotContain("to recover", "retry.backoff");
+        .containsPattern("Stalls of up to [0-9.]+ s went on for")
+        .doesNotContain("to recover");
   }
 
   @Test
@@ -90,8 +90,8 @@ class SimulatedRunTest {
             """);
 
     assertThat(Words.of(RunFinding.of(result)))
-        .contains("had not recovered 25 s after", "a partition with no leader, at least")
-        .doesNotContain("backoff");
+        .contains("had not recovered when the run ended")
+        .containsSubsequence("stayed down", "Partition 1 had no leader", "What else");
   }
 
   @Test
@@ -107,7 +107,7 @@ class SimulatedRunTest {
             """);
 
     assertThat(Words.of(RunFinding.of(result)))
-        .contains("next event, 30 s: restart broker-1", "Bringing the broker back, 3")
+        .contains("has one replica", "no leader without broker-1")
         .doesNotContain("Detecting", "session.timeout", "followers");
   }
 

@@ -1,4 +1,4 @@
-package metasim.scenarios.random;
+package metasim.studies.random;
 
 import java.util.ArrayList;
 import java.util.List;

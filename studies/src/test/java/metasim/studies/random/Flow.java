@@ -1,4 +1,4 @@
-package metasim.scenarios.random;
+package metasim.studies.random;
 
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,10 +1,11 @@
-package metasim.scenarios.random;
+package metasim.studies.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import metasim.core.Libraries;
 import metasim.core.RunOptions;
 import metasim.core.Simulation;
@@ -15,11 +16,14 @@ import metasim.core.protocol.ProduceRequest;
 import metasim.core.result.Figures;
 import metasim.core.result.Incident;
 import metasim.core.result.Metric;
+import metasim.core.result.Milestone;
 import metasim.core.result.RunResult;
 import metasim.core.scenario.FleetAction;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.Role;
+import metasim.studies.oncall.OnCallRules;
+import metasim.studies.result.Diagnosis;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
@@ -35,6 +39,8 @@ import org.junit.jupiter.api.function.Executable;
 class RandomScenariosTest {
   private static final long BATCH = Long.getLong("batch", 0);
   private static final long SEED = 1;
+  private static final Set<Diagnosis.Kind> RECOVERED =
+      Set.of(Diagnosis.Kind.CALM, Diagnosis.Kind.SELF_HEALING, Diagnosis.Kind.DATA_LOSS);
   private static final RunOptions EXACT = new RunOptions("red-1", true);
 
   /** A thousand times what a scenario takes. */
@@ -103,13 +109,48 @@ class RandomScenariosTest {
     }
   }
 
-  /** Returns the exact run, and the default one in which calm producers sleep. */
+  /** A recovered run's findings do not depend on when it ends, unless something new happens. */
+  private static void checkLonger(Scenario scenario, RunResult result) {
+    Diagnosis.Kind verdict = OnCallRules.diagnose(scenario, result).verdict();
+    if (!RECOVERED.contains(verdict)) {
+      return;
+    }
+    Scenario longer =
+        new Scenario(
+            scenario.name(),
+            scenario.description(),
+            scenario.duration().multipliedBy(4).dividedBy(3),
+            scenario.measureFrom(),
+            scenario.cluster(),
+            scenario.topics(),
+            scenario.fleets(),
+            scenario.events(),
+            scenario.model());
+    RunResult again = Simulation.run(longer, SEED, EXACT);
+    boolean changed =
+        again.milestones().stream()
+            .anyMatch(
+                step ->
+                    step.kind() != Milestone.Kind.FLEET_RECOVERED
+                        && step.timeMs() >= scenario.duration().toMillis());
+    if (!changed) {
+      assertThat(OnCallRules.diagnose(longer, again).verdict())
+          .as("verdict of a longer run")
+          .isEqualTo(verdict);
+      assertThat(again.total().get(Metric.LONGEST_STALL_S))
+          .as("stall of a longer run")
+          .isEqualTo(result.total().get(Metric.LONGEST_STALL_S));
+    }
+  }
+
+  /** Returns the exact run, and the default one. */
   private static List<RunResult> runSoundly(Scenario scenario) {
     RunResult exact = runChecked(scenario, new Elections(scenario));
     assertThat(Simulation.run(scenario, SEED, EXACT).equals(exact))
         .as("a second run is identical")
         .isTrue();
 
+    checkLonger(scenario, exact);
     List<RunResult> results = List.of(exact, Simulation.run(scenario, SEED, RunOptions.DEFAULT));
     for (RunResult result : results) {
       assertThat(result.total().values().values())

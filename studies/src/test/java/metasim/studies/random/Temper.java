@@ -1,4 +1,4 @@
-package metasim.scenarios.random;
+package metasim.studies.random;
 
 /** How hard a random scenario is on its clients. */
 enum Temper {
