@@ -166,4 +166,19 @@ class LossTest {
     }
     assertThat(scenario.run(1).total().get(Metric.LOST_RECORDS)).isCloseTo(lost, within(lost / 50));
   }
+
+  /**
+   * The run ends before the old session does, so the new process still sees itself as the leader.
+   */
+  @Test
+  void replacementWithAnEmptyDiskTruncatesNothingBeforeItHasRegistered() {
+    Figures figures =
+        ledByTwo()
+            .with(writer("java-4.3", "acks", "all"))
+            .at(2, new NodeAction.Replace(broker(2), Duration.ZERO, false))
+            .lasting(8)
+            .run(1)
+            .total();
+    assertThat(figures.get(Metric.LOST_RECORDS)).isZero();
+  }
 }

@@ -37,7 +37,7 @@ public final class LeaderReplica {
   private @Nullable Deque<Waiter> waiters;
   private @Nullable List<Integer> proposedIsr;
   private int epoch;
-  private Branch branch;
+  private final Branch branch;
   private long highWatermark;
   private long lastAppendUs = Micros.LONG_AGO;
   private long replicatedAtUs;
@@ -58,7 +58,7 @@ public final class LeaderReplica {
     this.followers = new Followers(this, process, log, manager.rules().lagMaxUs());
     this.minIsrSetting = minIsrSetting;
     this.epoch = replica.state().leaderEpoch();
-    this.branch = log.takeOver(epoch, process.info().address(), process.nowUs());
+    this.branch = log.branchOf(process.info().address(), process.nowUs());
     this.highWatermark = log.committedOffset(branch);
   }
 
@@ -175,15 +175,25 @@ public final class LeaderReplica {
         followers.all().forEach(follower -> follower.endOffset = Follower.UNKNOWN_OFFSET);
       }
       epoch = state.leaderEpoch();
-      branch = log.takeOver(epoch, process.info().address(), process.nowUs());
-      highWatermark = Math.min(highWatermark, endOffset());
     }
+    takeOverIfServing();
     followers.assign(state.replicas());
     proposedIsr = null;
     long before = highWatermark;
     review();
     if (newEpoch && highWatermark > before) {
       manager.wakeFetchers(replica.partition());
+    }
+  }
+
+  /**
+   * A starting process replays roles that its predecessor had. Its port opens only once it knows
+   * its own, so until then its copy, which may be empty, must not become the log.
+   */
+  void takeOverIfServing() {
+    if (manager.isServing()) {
+      log.takeOver(epoch, process.info().address(), process.nowUs());
+      log.commit(branch, highWatermark);
     }
   }
 

@@ -54,6 +54,7 @@ public final class PartitionLog {
   private Branch current;
   private long committedOffset;
   private long bytes;
+  private boolean hasHadLeader;
   private int writerEpoch;
   private @Nullable Disk writer;
 
@@ -143,30 +144,38 @@ public final class PartitionLog {
     return topicId;
   }
 
-  /** Returns the branch that the leader writes. Unless its epoch is over, that becomes the log. */
-  Branch takeOver(int leaderEpoch, Address leader, long nowUs) {
+  /**
+   * The branch that a host writes while it leads. It is no part of the log until {@link #takeOver}.
+   */
+  Branch branchOf(Address leader, long nowUs) {
     Disk disk = diskOf(leader);
     Branch branch = disk.written;
     if (branch == null) {
-      branch = writer == null ? current : fork(disk.end);
+      branch = hasHadLeader ? fork(disk.end) : current;
+      hasHadLeader = true;
       setEnd(disk, null);
       disk.written = branch;
       if (branch != current) {
         branch.keepUntil(branch.startOffset(), nowUs);
       }
     }
-    if (leaderEpoch >= writerEpoch) {
-      if (writer != null && writer.written == current) {
-        writer.bytes = bytes();
-      }
-      writer = disk;
-      writerEpoch = leaderEpoch;
-      if (branch != current) {
-        truncateTo(branch, nowUs);
-      }
-    }
-
     return branch;
+  }
+
+  /** The leader's branch becomes the log, unless its epoch is over. */
+  void takeOver(int leaderEpoch, Address leader, long nowUs) {
+    if (leaderEpoch < writerEpoch) {
+      return;
+    }
+    if (writer != null && writer.written == current) {
+      writer.bytes = bytes();
+    }
+    writer = diskOf(leader);
+    writerEpoch = leaderEpoch;
+    Branch branch = branchOf(leader, nowUs);
+    if (branch != current) {
+      truncateTo(branch, nowUs);
+    }
   }
 
   boolean isWrittenIn(int leaderEpoch) {

@@ -105,6 +105,12 @@ public final class ReplicaManager {
   /** Followers can fetch from now on. */
   public void open() {
     portOpen = true;
+    for (Replica replica : replicas.values()) {
+      LeaderReplica leader = replica.leaderReplica();
+      if (leader != null) {
+        leader.takeOverIfServing();
+      }
+    }
     replication.reviewLinks();
   }
 

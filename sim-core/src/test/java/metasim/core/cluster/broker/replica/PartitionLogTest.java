@@ -22,7 +22,7 @@ class PartitionLogTest {
 
   private final PartitionLog log = new PartitionLog(PARTITION, 1, 0, true, () -> 0);
   private final ProducerId producer = ProducerId.fresh();
-  private Branch branch = log.takeOver(0, FIRST, 0);
+  private Branch branch = elect(0, FIRST);
   private long nowUs;
 
   private ErrorCode write(RecordBatch batch) {
@@ -45,6 +45,11 @@ class PartitionLogTest {
     return write(new RecordBatch(PARTITION, nowUs, 39).numbered(producer, epoch, sequence));
   }
 
+  private Branch elect(int leaderEpoch, Address leader) {
+    log.takeOver(leaderEpoch, leader, nowUs);
+    return log.branchOf(leader, nowUs);
+  }
+
   private void secondStopsCopying() {
     log.markCopied(SECOND, branch.end(), log.bytes());
   }
@@ -65,7 +70,7 @@ class PartitionLogTest {
   void formerLeaderMissesOnlyWhatItsSuccessorWrote() {
     write(2);
     secondStopsCopying();
-    branch = log.takeOver(1, SECOND, nowUs);
+    branch = elect(1, SECOND);
     write(1);
 
     assertThat(log.bytesMissingOn(FIRST)).isEqualTo(100);
@@ -117,12 +122,12 @@ class PartitionLogTest {
     log.commit(branch, 5);
     assertThat(dueTimesUs(group, 5)).hasSize(5);
 
-    branch = log.takeOver(1, SECOND, nowUs);
+    branch = elect(1, SECOND);
     write(1);
     assertThat(log.committedOffset()).isEqualTo(2);
     assertThat(dueTimesUs(group, 5)).containsExactly(5000L);
 
-    branch = log.takeOver(2, FIRST, nowUs);
+    branch = elect(2, FIRST);
     assertThat(dueTimesUs(group, 5)).containsExactly(2000L, 3000L, 4000L);
   }
 
@@ -151,7 +156,7 @@ class PartitionLogTest {
         secondStopsCopying();
       }
     }
-    branch = log.takeOver(1, SECOND, nowUs);
+    branch = elect(1, SECOND);
 
     assertThat(write(0, 10)).isEqualTo(ErrorCode.DUPLICATE_SEQUENCE_NUMBER);
     assertThat(write(0, 100)).isEqualTo(ErrorCode.OUT_OF_ORDER_SEQUENCE_NUMBER);
@@ -169,7 +174,7 @@ class PartitionLogTest {
     dueTimesUs(group, 1);
     assertThat(lag[0]).isEqualTo(4);
 
-    branch = log.takeOver(1, SECOND, nowUs);
+    branch = elect(1, SECOND);
     assertThat(lag[0]).isEqualTo(2);
   }
 
