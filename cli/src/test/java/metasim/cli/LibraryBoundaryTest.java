@@ -1,27 +1,29 @@
 package metasim.cli;
 
-import java.io.IOException;
-import java.util.ArrayList;
-import metasim.core.settings.ClientLibrary;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import metasim.core.Libraries;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import metasim.core.Libraries;
+import metasim.core.settings.ClientLibrary;
+import org.junit.jupiter.api.Test;
 
 /** Outside its own package and {@link Libraries}, no code may ask which library a client is. */
 class LibraryBoundaryTest {
   private static final JavaClasses PRODUCT =
-      new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("metasim");
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("metasim");
 
   @Test
   void onlyLibrariesReachesIntoALibrarysPackage() {
@@ -33,9 +35,13 @@ class LibraryBoundaryTest {
     assertThat(homes).hasSameSizeAs(Libraries.all().toList());
 
     noClasses()
-        .that().resideOutsideOfPackages(homes.toArray(String[]::new))
-        .and().doNotBelongToAnyOf(Libraries.class)
-        .should().dependOnClassesThat().resideInAnyPackage(homes.toArray(String[]::new))
+        .that()
+        .resideOutsideOfPackages(homes.toArray(String[]::new))
+        .and()
+        .doNotBelongToAnyOf(Libraries.class)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(homes.toArray(String[]::new))
         .check(PRODUCT);
   }
 
@@ -43,9 +49,12 @@ class LibraryBoundaryTest {
   @Test
   void fewClassesNameTheDefaultLibrary() {
     noClasses()
-        .that().resideOutsideOfPackage("metasim.importers..")
-        .and().haveNameNotMatching(".*\\.(Libraries|FleetKeys|Setup)")
-        .should().accessField(Libraries.class, "JAVA")
+        .that()
+        .resideOutsideOfPackage("metasim.importers..")
+        .and()
+        .haveNameNotMatching(".*\\.(Libraries|FleetKeys|Setup)")
+        .should()
+        .accessField(Libraries.class, "JAVA")
         .check(PRODUCT);
   }
 
@@ -55,9 +64,12 @@ class LibraryBoundaryTest {
     String labels = Libraries.all().map(ClientLibrary::label).collect(Collectors.joining("|"));
     Pattern comparison =
         Pattern.compile(
-            "\"(" + labels + ")-?\"|([!=]=|equals\\()\\s*Libraries\\.JAVA|Libraries\\.JAVA\\s*([!=]=|\\.equals)");
+            "\"("
+                + labels
+                + ")-?\"|([!=]=|equals\\()\\s*Libraries\\.JAVA|Libraries\\.JAVA\\s*([!=]=|\\.equals)");
     List<Path> sources = new ArrayList<>();
-    for (String module : List.of("sim-core", "scenarios", "importers", "studies", "reports", "cli")) {
+    for (String module :
+        List.of("sim-core", "scenarios", "importers", "studies", "reports", "cli")) {
       try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
         files.filter(Files::isRegularFile).forEach(sources::add);
       }
@@ -66,6 +78,14 @@ class LibraryBoundaryTest {
     assertThat(sources)
         .filteredOn(file -> !file.toString().endsWith("Library.java"))
         .isNotEmpty()
-        .allSatisfy(file -> assertThat(comparison.matcher(Files.readString(file)).results().map(found -> found.group())).as("%s", file).isEmpty());
+        .allSatisfy(
+            file ->
+                assertThat(
+                        comparison
+                            .matcher(Files.readString(file))
+                            .results()
+                            .map(found -> found.group()))
+                    .as("%s", file)
+                    .isEmpty());
   }
 }

@@ -18,7 +18,7 @@ record LabHome(Path path) {
     return path.resolve("experiments").resolve(fileName(experiment) + ".prediction.json");
   }
 
-    Path outOfSample(String recording) {
+  Path outOfSample(String recording) {
     return path.resolve("out-of-sample").resolve(fileName(recording) + ".prediction.json");
   }
 

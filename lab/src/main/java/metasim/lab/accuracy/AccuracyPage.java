@@ -1,21 +1,17 @@
 package metasim.lab.accuracy;
 
-import metasim.lab.agreement.KnownMisses;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import metasim.core.settings.Mode;
 import metasim.lab.agreement.Cell;
-import metasim.lab.agreement.Measure;
+import metasim.lab.agreement.KnownMisses;
 import metasim.lab.agreement.Prediction;
 import metasim.lab.agreement.Replay;
 import metasim.lab.agreement.Score;
@@ -28,7 +24,6 @@ import metasim.reports.png.ChartImages;
 /** Brings the generated parts of the accuracy page up to date, and draws its charts beside it. */
 public final class AccuracyPage {
   private static final String CHARTS = "accuracy";
-  
 
   private final Path file;
   private final Page page;
@@ -40,7 +35,8 @@ public final class AccuracyPage {
   private final PredictionList predictions = new PredictionList();
   private final PredictionList outOfSample = new PredictionList();
 
-  public AccuracyPage(Path file, KnownMisses ofModel, KnownMisses ofPredictions) throws IOException {
+  public AccuracyPage(Path file, KnownMisses ofModel, KnownMisses ofPredictions)
+      throws IOException {
     this.file = file;
     this.page = new Page(Files.readString(file));
     this.misses = new MissTable(ofModel);
@@ -62,7 +58,8 @@ public final class AccuracyPage {
                 + (setup.mode() == Mode.KRAFT ? " KRaft" : " ZooKeeper"),
             Integer.toString(recording.runs().size()),
             Score.of(cells).toString()));
-    recordings.append("### ").append(name).append("\n\n").append(CellGrid.of(cells)).append('\n'); for (Overlay overlay : Overlay.values()) {
+    recordings.append("### ").append(name).append("\n\n").append(CellGrid.of(cells)).append('\n');
+    for (Overlay overlay : Overlay.values()) {
       recordings.append(draw(overlay, replay));
     }
   }
@@ -102,7 +99,7 @@ public final class AccuracyPage {
     return misses.unexplained() + predictedMisses.unexplained();
   }
 
-    private String leniency() {
+  private String leniency() {
     return "By the percentages and the 1 s alone, without the range and the noise, "
         + Score.strict(allCells)
         + " cells agree. "
@@ -128,8 +125,6 @@ public final class AccuracyPage {
         + " "
         + fleet.role().name().toLowerCase(Locale.ROOT);
   }
-
-  
 
   private String draw(Overlay overlay, Replay replay) throws IOException {
     String image =

@@ -1,10 +1,10 @@
 package metasim.lab.accuracy;
 
 import java.util.ArrayList;
-import metasim.lab.agreement.Cell;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.lab.agreement.Cell;
 
 /** One recording's cells as a table, with a row for each fleet and a column for each metric. */
 final class CellGrid {

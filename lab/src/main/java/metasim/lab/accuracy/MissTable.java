@@ -1,11 +1,11 @@
 package metasim.lab.accuracy;
 
 import java.util.ArrayList;
-import metasim.lab.agreement.Cell;
-import metasim.lab.agreement.KnownMisses;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import metasim.lab.agreement.Cell;
+import metasim.lab.agreement.KnownMisses;
 
 /** A table of the cells that miss, each with its cause. */
 final class MissTable {

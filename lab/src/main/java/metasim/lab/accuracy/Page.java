@@ -9,15 +9,12 @@ import metasim.lab.recording.LabException;
 /** A Markdown page whose marked blocks are generated, and whose other text is written by hand. */
 record Page(String text) {
   private static final String END = "<!-- end -->";
-  
 
   Page withBlock(String name, String content) {
     Matcher block = find(name);
     return new Page(
         text.substring(0, block.start(1)) + "\n" + content + "\n" + text.substring(block.end(1)));
   }
-
-  
 
   static String table(List<String> headings, List<List<String>> rows) {
     return row(headings)

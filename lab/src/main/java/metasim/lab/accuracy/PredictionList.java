@@ -1,8 +1,8 @@
 package metasim.lab.accuracy;
 
 import java.util.ArrayList;
-import metasim.lab.agreement.Cell;
 import java.util.List;
+import metasim.lab.agreement.Cell;
 import metasim.lab.agreement.Score;
 
 /** How some stored predictions did: their total, and then a table for each. */

@@ -1,13 +1,12 @@
 package metasim.lab.agreement;
 
 import java.util.List;
-import metasim.lab.recording.Recording;
-import java.util.stream.Stream;
-
 import java.util.Locale;
+import java.util.stream.Stream;
 import metasim.core.result.Metric;
 import metasim.core.settings.Role;
 import metasim.lab.recording.FleetRun;
+import metasim.lab.recording.Recording;
 
 /** A metric that is scored: where a recording has it, and how near a simulation must come. */
 public enum Measure {
@@ -19,7 +18,7 @@ public enum Measure {
   DELAYED_RECORDS(Metric.DELAYED_RECORDS);
 
   private static final double COUNT_SHARE = 0.2;
-  
+
   private static final double TIME_SHARE = 0.1;
   private static final double MS_PER_S = 1000;
 
@@ -29,7 +28,7 @@ public enum Measure {
     this.metric = metric;
   }
 
-    /** Those that count in this recording. */
+  /** Those that count in this recording. */
   static List<Measure> of(Recording recording) {
     return Stream.of(values())
         .filter(measure -> measure != DELAYED_RECORDS || recording.scoresDelayedRecords())
@@ -56,14 +55,14 @@ public enum Measure {
   }
 
   /** How far from the real median a simulated one may lie. */
-  double tolerance(double realMedian, double countNoise) { return switch (this) { case METADATA_REQUESTS, PEAK_QPS, CONNECTION_ATTEMPTS, DELAYED_RECORDS ->
+  double tolerance(double realMedian, double countNoise) {
+    return switch (this) {
+      case METADATA_REQUESTS, PEAK_QPS, CONNECTION_ATTEMPTS, DELAYED_RECORDS ->
           Math.max(COUNT_SHARE * realMedian, countNoise);
       case MAX_LATENCY_MS -> Math.max(TIME_SHARE * realMedian, MS_PER_S);
       case RECOVERY_S -> Math.max(TIME_SHARE * realMedian, 1);
     };
   }
-
-  
 
   public String format(double value) {
     boolean whole = this == MAX_LATENCY_MS || (this != RECOVERY_S && value == Math.rint(value));

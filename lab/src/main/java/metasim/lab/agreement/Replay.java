@@ -19,7 +19,7 @@ public record Replay(Recording recording, List<RunResult> results) {
   public static final int SEEDS = 20;
 
   public static Replay of(Recording recording) {
-    
+
     Scenario scenario = RecordedScenario.resolve(recording);
     return new Replay(
         recording,
@@ -36,7 +36,7 @@ public record Replay(Recording recording, List<RunResult> results) {
       for (Measure measure : Measure.of(recording)) {
         medians.put(measure.metric().key(), median(fleet, measure.metric()));
       }
-      
+
       fleets.put(fleet.name(), medians);
     }
     return new Prediction(fleets);

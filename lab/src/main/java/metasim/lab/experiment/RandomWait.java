@@ -6,7 +6,7 @@ import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Mode;
 
 /**
-  * The wait between the clients' start and a run's first fault. Without it, the fault always comes
+ * The wait between the clients' start and a run's first fault. Without it, the fault always comes
  * at the same point between two of a broker's heartbeats. The clients must start first, as a new
  * producer can make a ZooKeeper controller write, which counts as a heartbeat.
  *

@@ -24,7 +24,7 @@ public final class Operator implements AutoCloseable {
 
   private final LiveCluster cluster;
   private final Setup setup;
-  
+
   private final List<KafkaFuture<?>> requests = new ArrayList<>();
   private Admin admin;
 

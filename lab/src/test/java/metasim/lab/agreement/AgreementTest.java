@@ -1,25 +1,24 @@
 package metasim.lab.agreement;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import java.util.Set;
 import metasim.lab.recording.Recording;
 import metasim.lab.recording.Recordings;
-import java.util.Set;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The model against every recording of real Kafka that the project keeps. */
 class AgreementTest {
   private static final Path KNOWN_MISSES = Path.of("known-misses.yaml");
-
-  
 
   private static final Map<String, List<Cell>> CELLS = new LinkedHashMap<>();
 
@@ -37,14 +36,16 @@ class AgreementTest {
 
     assertThat(misses)
         .withFailMessage(
-            "%s misses in cells that %s does not list:%n%s", name, KNOWN_MISSES, CellTable.of(misses))
+            "%s misses in cells that %s does not list:%n%s",
+            name, KNOWN_MISSES, CellTable.of(misses))
         .isEmpty();
   }
 
   @Test
   void everyKnownMissIsACellOfARecording() throws IOException {
     List<String> listed = new ArrayList<>(KnownMisses.read(KNOWN_MISSES).names());
-    CELLS.forEach((name, cells) -> cells.forEach(cell -> listed.remove(KnownMisses.nameOf(name, cell))));
+    CELLS.forEach(
+        (name, cells) -> cells.forEach(cell -> listed.remove(KnownMisses.nameOf(name, cell))));
 
     assertThat(listed).as("listed in %s twice, or in no recording", KNOWN_MISSES).isEmpty();
   }

@@ -36,7 +36,7 @@ class CellTest {
         .isEqualTo(agrees);
   }
 
-    @Test
+  @Test
   void theNoiseOfALargeFleetGrowsWithTheRootOfItsSize() {
     Fleet fiveHundred = Recordings.named("thousand").fleets().get(0);
     Spread none = new Spread(0, 0, 0);
@@ -49,13 +49,16 @@ class CellTest {
   void theStrictRuleAllowsNeitherTheRangeNorTheNoise() {
     Spread real = new Spread(10, 10, 20);
 
-    assertThat(Stream.of(12, 13, 20).map(figure -> new Cell(FOUR_CLIENTS, Measure.PEAK_QPS, real, figure)))
+    assertThat(
+            Stream.of(12, 13, 20)
+                .map(figure -> new Cell(FOUR_CLIENTS, Measure.PEAK_QPS, real, figure)))
         .allMatch(Cell::agrees)
         .extracting(Cell::agreesStrictly)
         .containsExactly(true, false, false);
   }
 
-  @Test void readsEachMetricFromItsPlaceInARun() {
+  @Test
+  void readsEachMetricFromItsPlaceInARun() {
     FleetRun run = CRASH.runs().get(0).fleets().get("java4-default");
 
     assertThat(Measure.of(CRASH).stream().map(measure -> measure.recorded(run, Role.PRODUCER)))

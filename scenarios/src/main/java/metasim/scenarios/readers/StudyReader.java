@@ -98,8 +98,7 @@ final class StudyReader {
       String source = fields.find(ReferenceKeys.SOURCE).orElse("");
       boolean fitted = fields.get(ReferenceKeys.FITTED);
       fields
-          .find(ReferenceKeys.METRIC)
-          .flatMap(text -> fields.attempt(ReferenceKeys.METRIC, () -> figure(text, fleets)))
+          .find(ReferenceKeys.METRIC, text -> figure(text, fleets))
           .ifPresent(
               metric -> references.add(new Reference(metric, value, variant, source, fitted)));
     }

@@ -11,6 +11,7 @@ import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
 import metasim.core.event.Reason;
 import metasim.core.event.WaitScope;
+import metasim.core.initial.InitialState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
@@ -247,7 +248,7 @@ public boolean isSteady() { return isMember() && !rejoinNeeded && !searching && 
 
   private void sendJoin(BiConsumer<Api, ErrorCode> onDone) {
     GroupRequest.Join join =
-        GroupRequest.Join.of(context.fleet(), new Subscription(memberId, topics));
+        InitialState.joinOf(context.fleet(), new Subscription(memberId, topics));
     long sentUs = context.nowUs();
     send(
         join,

@@ -1,6 +1,5 @@
 package metasim.core.cluster.node;
 
-
 /** What a server process runs: a broker or a KRaft controller. */
 public interface Program {
   /** Begins a clean stop, which ends in {@link Incarnation#exit}. It is called at most once. */
