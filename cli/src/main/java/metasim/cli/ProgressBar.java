@@ -3,10 +3,14 @@ package metasim.cli;
 import java.util.function.LongSupplier;
 import metasim.studies.runs.Progress;
 
-/** Shows on a terminal how far a study has come, and how long the rest should take. */
+/**
+ * Shows how far a study has come, and how long the rest should take: as a bar, or in a log as a
+ * line now and then.
+ */
 final class ProgressBar implements Progress, AutoCloseable {
   private static final int WIDTH = 24;
   private static final long REDRAW_MS = 200;
+  private static final long LOG_LINE_MS = 30_000;
   private static final long FIRST_ESTIMATE_MS = 1_000;
   private static final String CLEAR_LINE = "\r\033[K";
 
@@ -44,6 +48,9 @@ final class ProgressBar implements Progress, AutoCloseable {
       drawnMs = nowMs;
       visible = true;
       draw(line(nowMs - startMs));
+    } else if (!terminal.errIsScreen() && !closed && nowMs - drawnMs >= LOG_LINE_MS) {
+      drawnMs = nowMs;
+      terminal.tell(line(nowMs - startMs));
     }
   }
 

@@ -29,6 +29,20 @@ class ProgressBarTest {
     assertThat(err.toString()).isEmpty();
   }
 
+  @Test
+  void aLogFileGetsALineEveryHalfMinute() {
+    try (ProgressBar bar = bar(false)) {
+      for (nowMs = 1_000; nowMs < 70_000; nowMs += 1_000) {
+        bar.advance(1);
+      }
+    }
+    assertThat(err.toString().lines())
+        .hasSize(2)
+        .last()
+        .asString()
+        .endsWith("60 % of 100 runs, about 40 s left");
+  }
+
   private ProgressBar bar(boolean screen) {
     PrintWriter writer = new PrintWriter(err);
     ProgressBar bar =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,22 @@ class VerdictsTest {
     assertThat(run(name).text())
         .contains(cause)
         .doesNotContain("Not known", "bootstrap.servers", "No Kafka setting");
+  }
+
+  @Test
+  void consumersOfAnOldBrokerDoNotNeedTheMinIsr(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("old.yaml"),
+            """
+      cluster: {version: "3.5", brokers: 3, config: {min.insync.replicas: 2}}
+      topics: [{name: t, partitions: 6, replicas: 2}]
+      fleets: [{name: p, count: 2, config: {acks: 1}}, {name: c, role: consumer}]
+      events: [{at: 10s, crash: broker-2}]
+      """);
+    assertThat(Invocation.of("run", file, "--runs", 1, "--no-report", "--out", out).exits(0).out())
+        .contains("SELF-HEALING")
+        .doesNotContain("stayed down");
   }
 
   private Outcome run(String name, Object... more) throws IOException {

@@ -17,7 +17,7 @@ public final class Limits {
   public static final int TOPICS = 50_000;
   public static final int PARTITIONS = 1_000_000;
   public static final int REPLICAS = 5_000_000;
-  public static final int FLEETS = 500;
+  public static final int FLEETS = 2_000;
   public static final int CLIENTS = 1_000_000;
   public static final int EVENTS = 10_000;
   public static final int VARIANTS = 1_000;

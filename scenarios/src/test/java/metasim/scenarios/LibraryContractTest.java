@@ -107,7 +107,7 @@ class LibraryContractTest {
 
     assertThat(app(fast.finish()).get(Metric.RECORDS))
         .isCloseTo(app(exact.finish()).get(Metric.RECORDS), withinPercentage(3));
-    if (client.role() == Role.PRODUCER && CAN_SKIP.contains(client.library().label())) {
+    if (CAN_SKIP.contains(client.library().label())) {
       assertThat(fastEvents).isLessThan(exactEvents * 3 / 4);
     }
   }

@@ -35,7 +35,8 @@ import metasim.core.settings.BrokerSettings;
  * look.
  */
 public final class Simulation {
-  private static final int PROGRESS_REPORTS = 100;
+  /** A fraction of a second of work, however much simulated time that covers. */
+  private static final int EVENTS_PER_PROGRESS_REPORT = 1 << 14;
 
   private final long seed;
   private final long endUs;
@@ -116,10 +117,12 @@ public final class Simulation {
   public static RunResult run(
       Scenario scenario, long seed, RunOptions options, DoubleConsumer progress) {
     Simulation simulation = new Simulation(scenario, seed, options);
-    for (int report = 1; report <= PROGRESS_REPORTS; report++) {
-      simulation.runUntil(simulation.endUs * report / PROGRESS_REPORTS);
-      progress.accept((double) report / PROGRESS_REPORTS);
+    while (simulation.step()) {
+      if (simulation.scheduler.steps() % EVENTS_PER_PROGRESS_REPORT == 0) {
+        progress.accept((double) simulation.scheduler.nowUs() / simulation.endUs);
+      }
     }
+    progress.accept(1);
     return simulation.finish();
   }
 
@@ -150,7 +153,8 @@ public final class Simulation {
 
   /** Runs one event, or returns false if the end has come. */
   public boolean step() {
-    return step(endUs);
+    watchdog.check();
+    return scheduler.step(endUs);
   }
 
   /** Call once, when {@link #step} has returned false. */
@@ -158,18 +162,6 @@ public final class Simulation {
     cluster.finish();
     fleets.values().forEach(fleet -> fleet.clients().forEach(Client::reportPending));
     return meter.finish(seed);
-  }
-
-  private void runUntil(long timeUs) {
-    boolean ran = true;
-    while (ran) {
-      ran = step(timeUs);
-    }
-  }
-
-  private boolean step(long beforeUs) {
-    watchdog.check();
-    return scheduler.step(beforeUs);
   }
 
   private Fleet fleet(String name) {

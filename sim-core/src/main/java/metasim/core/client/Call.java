@@ -1,8 +1,8 @@
 package metasim.core.client;
 
-import metasim.core.network.Connection;
 import java.util.function.Consumer;
 import metasim.core.event.DisconnectReason;
+import metasim.core.network.Connection;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +16,9 @@ public abstract class Call {
   private final long timeoutUs;
   long sentUs;
 
-/** Null until it is sent. */
-@Nullable Connection connection;
+  /** Null until it is sent. */
+  @Nullable Connection connection;
+
   @Nullable Call next;
 
   /** It has been answered or has failed. A call that is over ignores a late answer. */
@@ -53,10 +54,13 @@ public abstract class Call {
 
   /** The channel does not watch this: when a late call is noticed is each library's policy. */
   public final long deadlineUs() {
-    return lastSentUs() + timeoutUs; }
+    return lastSentUs() + timeoutUs;
+  }
 
-/** Later than it was written if it stands for its repeats, as an empty Fetch does in a lull. */
-final long lastSentUs() { return connection == null ? sentUs : Math.max(sentUs, connection.repeatedUs()); }
+  /** Later than it was written if it stands for its repeats, as an empty Fetch does in a lull. */
+  final long lastSentUs() {
+    return connection == null ? sentUs : Math.max(sentUs, connection.repeatedUs());
+  }
 
   /** Gives the call up, whether it was sent or not. Its connection may stay open. */
   public final void fail(DisconnectReason reason) {

@@ -197,7 +197,7 @@ public abstract class Channel implements Connection.Listener {
   public final void send(Call call) {
     requireState(State.READY);
     call.sentUs = context().nowUs();
-call.connection = connection;
+    call.connection = connection;
     if (context().probe().isTraced() && !UNTRACED.contains(call.request().api())) {
       context().probe().emit(new ClientEvent.RequestSent(peer(), call.request()));
     }

@@ -27,7 +27,8 @@ final class ChannelWaits {
   /** A request's wait is reported only once it is over, since almost none is worth reporting. */
   static void ended(ClientProbe probe, int brokerId, Call call, WaitReason reason, long nowUs) {
     Request request = call.request();
-    long lateFromUs = call.lastSentUs() + (request instanceof FetchRequest fetch ? fetch.maxWaitUs() : 0);
+    long lateFromUs =
+        call.lastSentUs() + (request instanceof FetchRequest fetch ? fetch.maxWaitUs() : 0);
     if (nowUs - lateFromUs > PROMPT_US && !(request instanceof GroupRequest)) {
       probe.heldUp(WaitScope.BROKER, lateFromUs, reason, brokerId);
       probe.released(WaitScope.BROKER, brokerId);

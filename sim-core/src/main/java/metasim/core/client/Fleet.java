@@ -63,9 +63,11 @@ public final class Fleet {
     return clients;
   }
 
-  public int runningClients() { return running.cardinality(); }
+  public int runningClients() {
+    return running.cardinality();
+  }
 
-/** Whether some client is still due to start or stop. */
+  /** Whether some client is still due to start or stop. */
   public boolean isChanging() {
     return surroundings.clock().nowUs() <= changingUntilUs;
   }

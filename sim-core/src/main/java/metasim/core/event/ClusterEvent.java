@@ -29,9 +29,9 @@ public sealed interface ClusterEvent extends SimEvent.Detail {
   record LeadersApplied(long newLeaders) implements ClusterEvent {}
 
   /** The group that the actor names has begun a rebalance. */
-record RebalanceStarted() implements ClusterEvent {}
+  record RebalanceStarted() implements ClusterEvent {}
 
-/** The group that the actor names has finished a rebalance. */
+  /** The group that the actor names has finished a rebalance. */
   record Rebalanced() implements ClusterEvent {}
 
   /** Why a controller gives a broker up. */

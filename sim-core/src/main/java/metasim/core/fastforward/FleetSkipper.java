@@ -1,15 +1,16 @@
 package metasim.core.fastforward;
 
-import metasim.core.client.RouteSkippable;
-import metasim.core.client.ProducerApplication;
-import metasim.core.metrics.FleetMeter;
 import java.util.ArrayList;
+import java.util.List;
 import metasim.core.client.Fleet;
+import metasim.core.client.ProducerApplication;
+import metasim.core.client.RouteSkippable;
 import metasim.core.cluster.ClusterHealth;
 import metasim.core.kernel.Clock;
-import metasim.core.metrics.LatencySample;
 import metasim.core.kernel.Micros;
-import java.util.List;import metasim.core.kernel.Timer;
+import metasim.core.kernel.Timer;
+import metasim.core.metrics.FleetMeter;
+import metasim.core.metrics.LatencySample;
 
 /**
  * Lets one fleet's producers skip records. Each client is in one of four lists:
@@ -17,7 +18,8 @@ import java.util.List;import metasim.core.kernel.Timer;
  * <ul>
  *   <li>{@code exact}: every record is simulated.
  *   <li>{@code sampling}: the same, and its latencies go into the sample.
- *   <li>{@code skipping}: its records are counted at the fleet's rate, with latencies from the sample.
+ *   <li>{@code skipping}: its records are counted at the fleet's rate, with latencies from the
+ *       sample.
  *   <li>{@code skippingHealthyRoutes}: the same, until a record would take a troubled route.
  * </ul>
  */
@@ -51,7 +53,13 @@ final class FleetSkipper {
   private long countedUntilUs;
   private double uncountedRecords;
 
-  FleetSkipper(FastForward fastForward, Clock clock, Fleet fleet, FleetMeter meter, LatencySample sample, List<Reader> readers) {
+  FleetSkipper(
+      FastForward fastForward,
+      Clock clock,
+      Fleet fleet,
+      FleetMeter meter,
+      LatencySample sample,
+      List<Reader> readers) {
     this.fastForward = fastForward;
     this.clock = clock;
     this.fleet = fleet;
@@ -64,11 +72,15 @@ final class FleetSkipper {
     keepAlive = clock.timer(this::keepAlive);
   }
 
-  boolean feeds(GroupWatch group) { return readers.stream().anyMatch(reader -> reader.group() == group); }
+  boolean feeds(GroupWatch group) {
+    return readers.stream().anyMatch(reader -> reader.group() == group);
+  }
 
   /** Every client goes back to sending its records. */
   void resume() {
-    if (!watching) { return; }
+    if (!watching) {
+      return;
+    }
     countSkippedRecords();
     for (List<ProducerApplication> clients : List.of(sampling, skipping, skippingHealthyRoutes)) {
       clients.forEach(ProducerApplication::resume);
@@ -98,21 +110,28 @@ final class FleetSkipper {
       nextReviewUs = nowUs;
       fleet.clients().forEach(client -> exact.add((ProducerApplication) client));
     }
-    if (skipping.size() == fleet.clients().size()) { return; }
+    if (skipping.size() == fleet.clients().size()) {
+      return;
+    }
     boolean due = nowUs >= nextReviewUs;
     if (due) {
       nextReviewUs = nowUs + reviewUs;
       skippingHealthyRoutes.removeIf(client -> !client.isSkipping() && exact.add(client));
       if (health == ClusterHealth.FULL) {
-        exact.removeIf(client -> fastForward.admits(client) && sampling.add(client.startSampling()));
+        exact.removeIf(
+            client -> fastForward.admits(client) && sampling.add(client.startSampling()));
       }
     }
     boolean first = skippingClients == 0 && !sampling.isEmpty();
-    if ((due || first) && maySkip(nowUs)) { skip(nowUs); }
+    if ((due || first) && maySkip(nowUs)) {
+      skip(nowUs);
+    }
   }
 
   private boolean maySkip(long nowUs) {
-    return sample.has(SAMPLE_RECORDS, nowUs) && fastForward.isFarFromSaturation() && readers.stream().allMatch(reader -> reader.group().admitsSkipping(nowUs));
+    return sample.has(SAMPLE_RECORDS, nowUs)
+        && fastForward.isFarFromSaturation()
+        && readers.stream().allMatch(reader -> reader.group().admitsSkipping(nowUs));
   }
 
   private void skip(long nowUs) {
@@ -122,9 +141,14 @@ final class FleetSkipper {
     skippingHealthyRoutes.removeIf(client -> !client.isSkipping() && exact.add(client));
     sampling.removeIf(client -> client.trySkip() && skipping.add(client));
     RouteSkippable.Judge judge = fastForward.judge();
-    exact.removeIf(client -> client.trySkipHealthyRoutes(judge, fastForward.brokerIdleLimitUs(), onSkipEnded) && skippingHealthyRoutes.add(client));
+    exact.removeIf(
+        client ->
+            client.trySkipHealthyRoutes(judge, fastForward.brokerIdleLimitUs(), onSkipEnded)
+                && skippingHealthyRoutes.add(client));
     skippingClients = skipping.size() + skippingHealthyRoutes.size();
-    if (!keepAlive.isSet()) { keepAlive(); }
+    if (!keepAlive.isSet()) {
+      keepAlive();
+    }
   }
 
   private void estimateSkippedRecords() {
@@ -141,7 +165,9 @@ final class FleetSkipper {
   }
 
   private void keepAlive() {
-    if (skippingClients == 0) { return; }
+    if (skippingClients == 0) {
+      return;
+    }
     ProducerApplication any = (skipping.isEmpty() ? skippingHealthyRoutes : skipping).get(0);
     long idleLimitUs = Math.min(fastForward.brokerIdleLimitUs(), any.idleLimitUs());
     if (idleLimitUs < fastForward.endUs()) {

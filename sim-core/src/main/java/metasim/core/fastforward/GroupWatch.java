@@ -1,17 +1,18 @@
 package metasim.core.fastforward;
 
 import java.util.ArrayList;
-import metasim.core.metrics.FleetMeter;
-import metasim.core.kernel.Delay;
-import metasim.core.client.group.ConsumerClient;
-import metasim.core.scenario.FleetSpec;
-import metasim.core.client.Fleet;
-import java.util.stream.IntStream;
-import metasim.core.metrics.LatencySample;
-import metasim.core.kernel.Micros;
-import metasim.core.client.group.ConsumerApplication;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import metasim.core.client.Fleet;
+import metasim.core.client.group.ConsumerApplication;
+import metasim.core.client.group.ConsumerClient;
+import metasim.core.kernel.Delay;
+import metasim.core.kernel.Micros;
+import metasim.core.metrics.FleetMeter;
+import metasim.core.metrics.LatencySample;
+import metasim.core.scenario.FleetSpec;
+
 /** Whether one consumer group would get a skipped record at once, and its share of such records. */
 final class GroupWatch {
   /** A member that works for more of its time than this builds queues that a sample could miss. */
@@ -43,12 +44,20 @@ final class GroupWatch {
     sample = new LatencySample(fastForward.latencyUsMax());
     meter.setSample(sample);
     Delay processTime = fleet.spec().processTime();
-    workUs = IntStream.range(0, QUANTILES).mapToDouble(index -> processTime.quantileUs((index + 0.5) / QUANTILES)).average().orElseThrow();
+    workUs =
+        IntStream.range(0, QUANTILES)
+            .mapToDouble(index -> processTime.quantileUs((index + 0.5) / QUANTILES))
+            .average()
+            .orElseThrow();
   }
 
-  FleetSpec spec() { return fleet.spec(); }
+  FleetSpec spec() {
+    return fleet.spec();
+  }
 
-  void addFeed(double rate) { recordsPerS += rate; }
+  void addFeed(double rate) {
+    recordsPerS += rate;
+  }
 
   /** Returns false if the group was steady and no longer is. */
   boolean review() {
@@ -59,24 +68,34 @@ final class GroupWatch {
     boolean was = steady;
     // A group that has stopped is not steady, as its lag has to grow.
     steady = isAbsent() || (hasMembers() && isCaughtUp() && membersKeepUp());
-    if (steady != was) { meter.setSampling(steady); }
+    if (steady != was) {
+      meter.setSampling(steady);
+    }
     return steady || !was;
   }
 
-  boolean admitsSkipping(long nowUs) { return steady && (isAbsent() || sample.has(1, nowUs)); }
+  boolean admitsSkipping(long nowUs) {
+    return steady && (isAbsent() || sample.has(1, nowUs));
+  }
 
   void beginSkipping(long nowUs) {
-    if (!isAbsent()) { sample.close(nowUs); }
+    if (!isAbsent()) {
+      sample.close(nowUs);
+    }
   }
 
   void reset() {
-    if (steady) { meter.setSampling(false); }
+    if (steady) {
+      meter.setSampling(false);
+    }
     watching = false;
     steady = false;
     restless.clear();
   }
 
-  void addSkipped(double records) { uncountedRecords += isAbsent() ? 0 : records; }
+  void addSkipped(double records) {
+    uncountedRecords += isAbsent() ? 0 : records;
+  }
 
   void countSkippedRecords() {
     long records = (long) uncountedRecords;
@@ -86,26 +105,37 @@ final class GroupWatch {
 
   private boolean membersKeepUp() {
     for (ConsumerClient consumer : restless) {
-      if (!consumer.readsAtOnce(fastForward::leads) || isBusy(consumer)) { return false; }
+      if (!consumer.readsAtOnce(fastForward::leads) || isBusy(consumer)) {
+        return false;
+      }
     }
     restless.removeIf(consumer -> consumer.member().isResting());
     return true;
   }
 
   private boolean isBusy(ConsumerClient consumer) {
-    return workUs > 0 && consumer.member().partitions().stream().mapToDouble(fastForward::recordsPerS).sum() * workUs > BUSY_SHARE_MAX * Micros.SECOND;
+    return workUs > 0
+        && consumer.member().partitions().stream().mapToDouble(fastForward::recordsPerS).sum()
+                * workUs
+            > BUSY_SHARE_MAX * Micros.SECOND;
   }
 
   private boolean isCaughtUp() {
-    return meter.lagRecords() <= Math.max(LAG_RECORDS_MIN, recordsPerS * Micros.toSeconds(fastForward.latencyUsMax()));
+    return meter.lagRecords()
+        <= Math.max(LAG_RECORDS_MIN, recordsPerS * Micros.toSeconds(fastForward.latencyUsMax()));
   }
 
-  private boolean hasMembers() { return fleet.runningClients() > 0; }
+  private boolean hasMembers() {
+    return fleet.runningClients() > 0;
+  }
 
   /** Whether it has yet to start, and will then begin at the end of the log. */
   private boolean isAbsent() {
-    return fleet.clients().isEmpty() || !((ConsumerApplication) fleet.clients().get(0)).group().isOpen();
+    return fleet.clients().isEmpty()
+        || !((ConsumerApplication) fleet.clients().get(0)).group().isOpen();
   }
 
-  private Stream<ConsumerApplication> applications() { return fleet.clients().stream().map(ConsumerApplication.class::cast); }
+  private Stream<ConsumerApplication> applications() {
+    return fleet.clients().stream().map(ConsumerApplication.class::cast);
+  }
 }

@@ -36,7 +36,7 @@ public final class ClientHistory {
   private final String host;
   private final List<Integer> bootstrap;
   private final boolean consumes;
-  private final boolean needsIsr;
+  private final Need need;
   private final @Nullable GroupHistory group;
   private final History<Knowledge> knowledge = new History<>(new Knowledge(0, Cause.NO_BROKER));
 
@@ -44,6 +44,11 @@ public final class ClientHistory {
   private final Map<Integer, History<Cause>> obstacles = new TreeMap<>();
 
   private long lastErrorUs = Micros.LONG_AGO;
+
+  /** Of the MetadataRequest that is in flight, if one is. */
+  private long refreshSinceUs = Micros.NEVER;
+
+  private int refreshBroker;
 
   /** When it was first answered. Until then, a client that starts cold knows no leader. */
   private long bootstrappedUs;
@@ -55,18 +60,21 @@ public final class ClientHistory {
     host = fleet.name();
     bootstrap = fleet.bootstrap();
     consumes = fleet.profile().role() == Role.CONSUMER;
-    needsIsr = needsIsr(fleet);
+    need = needOf(fleet);
   }
 
-  /** Whether the fleet waits for the high watermark, as consumers and {@code acks=all} do. */
-  static boolean needsIsr(FleetSpec fleet) {
-    return fleet.profile().role() == Role.CONSUMER
-        || fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL;
+  static Need needOf(FleetSpec fleet) {
+    if (fleet.profile().role() == Role.CONSUMER) {
+      return Need.HIGH_WATERMARK;
+    }
+    return fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL
+        ? Need.MIN_ISR
+        : Need.LEADER;
   }
 
   /** Whether the partition could serve no client like this one at that time. */
   public boolean isBlocked(TopicPartition partition, long timeUs) {
-    Cause cause = cluster.obstacle(partition, host, needsIsr, new Moment(timeUs, timeUs));
+    Cause cause = cluster.obstacle(partition, host, need, new Moment(timeUs, timeUs));
     // Nothing more is written to a partition that is gone, once the client knows.
     return cause.isKnown() && (cause.reason() != WaitReason.NO_TOPIC || partition.partition() < 0);
   }
@@ -77,7 +85,7 @@ public final class ClientHistory {
    */
   public void noteIfDown(TopicPartition partition, long fromUs, long toUs) {
     Moment moment = new Moment((fromUs + toUs) / 2, toUs);
-    Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
+    Cause cause = cluster.obstacle(partition, host, need, moment);
     if (cause.reason().isOutage()) {
       ClusterHistory.Placement placement = cluster.placement(partition, moment);
       List<Integer> replicas = placement.state() == null ? List.of() : placement.state().replicas();
@@ -91,7 +99,23 @@ public final class ClientHistory {
 
   /** From {@code fromUs} on, which may be in the past, this holds up what is in the scope. */
   public void set(WaitScope scope, long fromUs, Cause cause) {
-    int key = scope == WaitScope.BROKER ? cause.brokerId() : key(scope);
+    if (scope != WaitScope.REFRESH) {
+      set(scope == WaitScope.BROKER ? cause.brokerId() : key(scope), fromUs, cause);
+      return;
+    }
+    // Refreshes come by the million, and almost all are answered too soon to be worth a history.
+    if (fromUs - refreshSinceUs >= BRIEFEST_US) {
+      set(key(scope), refreshSinceUs, new Cause(WaitReason.UNANSWERED, refreshBroker));
+      set(key(scope), fromUs, Cause.UNKNOWN);
+    }
+    refreshSinceUs = cause.isKnown() ? fromUs : Micros.NEVER;
+    refreshBroker = cause.brokerId();
+  }
+
+  private void set(int key, long fromUs, Cause cause) {
+    if (!cause.isKnown() && !obstacles.containsKey(key)) {
+      return;
+    }
     History<Cause> history = obstacles.computeIfAbsent(key, unused -> new History<>(Cause.UNKNOWN));
     history.setDroppingBrief(fromUs, cause.isKnown() ? cause : Cause.UNKNOWN, BRIEFEST_US);
     history.trimTo(CHANGES_MAX);
@@ -124,10 +148,10 @@ public final class ClientHistory {
     for (long timeUs = fromUs; timeUs < toUs; ) {
       TopicPartition partition = batch.partition();
       Moment moment = new Moment(timeUs, toUs);
-      Cause cause = cluster.obstacle(partition, host, needsIsr, moment);
+      Cause cause = cluster.obstacle(partition, host, need, moment);
       cause = cause.isKnown() ? cause : refined(ownObstacle(batch, moment), moment);
       if (group != null && GroupHistory.needsOffsets(cause)) {
-        Cause ofOffsets = cluster.obstacle(group.offsetsPartition, host, true, moment);
+        Cause ofOffsets = cluster.obstacle(group.offsetsPartition, host, Need.MIN_ISR, moment);
         partition = ofOffsets.isKnown() ? group.offsetsPartition : partition;
         cause = ofOffsets.isKnown() ? ofOffsets : cause;
       }
@@ -176,7 +200,7 @@ public final class ClientHistory {
     }
     Cause whole = at(key(WaitScope.CLIENT), moment);
     Cause cause = whole.isKnown() ? whole : onRoute(batch, moment);
-    if (cause.reason() == WaitReason.SLOW_ANSWER && needsIsr && !consumes) {
+    if (cause.reason() == WaitReason.SLOW_ANSWER && need == Need.MIN_ISR) {
       // One answer covers all partitions of a request, and later requests wait behind it.
       Cause blocked = cluster.obstacleOn(cause.brokerId(), host, moment);
       return blocked.isKnown() ? blocked : cause;
@@ -233,7 +257,11 @@ public final class ClientHistory {
   /** The partition has a leader that could serve it, and the client has not been told which. */
   private Cause whileMisrouted(
       int believed, Cause link, Knowledge known, ClusterHistory.Placement truth, Moment moment) {
-    Cause refresh = at(key(WaitScope.REFRESH), moment);
+    moment.endBy(moment.timeUs < refreshSinceUs ? refreshSinceUs : Micros.NEVER);
+    Cause refresh =
+        moment.timeUs < refreshSinceUs
+            ? at(key(WaitScope.REFRESH), moment)
+            : new Cause(WaitReason.UNANSWERED, refreshBroker);
     if (refresh.isKnown()) {
       return refresh;
     } else if (known.staleBroker() != Cause.NO_BROKER

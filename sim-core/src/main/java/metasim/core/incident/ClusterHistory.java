@@ -19,6 +19,7 @@ import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
+import metasim.core.scenario.ClusterSpec;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.ClusterProfile;
 import metasim.core.settings.ClusterTrait;
@@ -40,10 +41,11 @@ public final class ClusterHistory {
     }
   }
 
-  final ServerHistory servers = new ServerHistory();
+  final ServerHistory servers;
   public final DownTopics down = new DownTopics();
 
   private final boolean capsMinIsr;
+  private final boolean freezesUnderMinIsr;
   private final History<Long> versions = new History<>(0L);
   private final History<Long> timesByVersion = new History<>(0L);
   private final Map<TopicPartition, History<Placement>> placementsByVersion = new HashMap<>();
@@ -53,7 +55,10 @@ public final class ClusterHistory {
   private ClusterImage first = ClusterImage.EMPTY;
   private ClusterImage latest = ClusterImage.EMPTY;
 
-  public ClusterHistory(ClusterProfile profile) {
+  public ClusterHistory(ClusterSpec cluster) {
+    ClusterProfile profile = cluster.profile();
+    servers = new ServerHistory(cluster);
+    freezesUnderMinIsr = profile.has(ClusterTrait.HIGH_WATERMARK_NEEDS_MIN_ISR);
     capsMinIsr = profile.has(ClusterTrait.MIN_ISR_CAPPED_AT_REPLICAS);
   }
 
@@ -107,13 +112,8 @@ public final class ClusterHistory {
     return addresses != null && addresses.nextChange(version) <= versions.at(moment);
   }
 
-  /**
-   * Unknown if the partition could have served a client on that host.
-   *
-   * @param needsIsr whether the client waits for the high watermark, as consumers and {@code
-   *     acks=all} do
-   */
-  Cause obstacle(TopicPartition partition, String host, boolean needsIsr, Moment moment) {
+  /** Unknown if the partition could have served a client on that host. */
+  Cause obstacle(TopicPartition partition, String host, Need need, Moment moment) {
     Placement placement = placement(partition, moment);
     PartitionState state = placement.state();
     if (partition.partition() < 0
@@ -125,7 +125,7 @@ public final class ClusterHistory {
       return new Cause(WaitReason.NO_TOPIC, Cause.NO_BROKER);
     }
     int leader = state.leader();
-    Cause lack = lackOfReplicas(partition, placement, needsIsr, moment);
+    Cause lack = lackOfReplicas(partition, placement, need, moment);
     if (lack.isKnown()) {
       return lack;
     } else if (!servers.isUp(leader, moment) || servers.isCut(host, leader, moment)) {
@@ -137,7 +137,7 @@ public final class ClusterHistory {
     if (role.leaderEpoch() < state.leaderEpoch()) {
       return new Cause(WaitReason.APPLY, leader);
     }
-    return needsIsr && role.awaitedFollower() != LeaderChanged.NOBODY
+    return need != Need.LEADER && role.awaitedFollower() != LeaderChanged.NOBODY
         ? whileAwaited(role.awaitedFollower(), partition, placement, moment)
         : Cause.UNKNOWN;
   }
@@ -147,11 +147,11 @@ public final class ClusterHistory {
     History<LeaderChanged> blocked = lastBlocked.get(servers.name(brokerId));
     return blocked == null
         ? Cause.UNKNOWN
-        : obstacle(blocked.at(moment).partition(), host, true, moment);
+        : obstacle(blocked.at(moment).partition(), host, Need.MIN_ISR, moment);
   }
 
   private Cause lackOfReplicas(
-      TopicPartition partition, Placement placement, boolean needsIsr, Moment moment) {
+      TopicPartition partition, Placement placement, Need need, Moment moment) {
     PartitionState state = requireNonNull(placement.state());
     int upInIsr = 0;
     for (int id : state.isr()) {
@@ -164,7 +164,8 @@ public final class ClusterHistory {
               WaitReason.NO_LEADER, placement(partition, placement.leaderVersion() - 1).leader());
     } else if (upInIsr == 0 && !placement.electsUnclean()) {
       return new Cause(WaitReason.NO_LEADER, state.leader());
-    } else if (needsIsr && upInIsr < placement.minIsr()) {
+    } else if ((need == Need.MIN_ISR || (need == Need.HIGH_WATERMARK && freezesUnderMinIsr))
+        && upInIsr < placement.minIsr()) {
       return new Cause(
           WaitReason.UNDER_MIN_ISR,
           state.replicas().stream()

@@ -16,7 +16,8 @@ public final class Doubts {
   /** A partition that serves nobody for this many stall thresholds should stall a busy client. */
   private static final int THRESHOLDS_TO_NOTICE = 2;
 
-  private record Use(String topic, boolean needsIsr) {}
+  /** Fleets differ in what they can reach only if links have been cut. */
+  private record Use(String topic, Need need, String host) {}
 
   private Doubts() {}
 
@@ -27,12 +28,17 @@ public final class Doubts {
     boolean cutShort = endUs - incidents.lastFaultUs() < noticeUs;
     Set<Use> seen = new HashSet<>();
     for (FleetSpec fleet : scenario.fleets()) {
-      boolean needsIsr = ClientHistory.needsIsr(fleet);
+      Need need = ClientHistory.needOf(fleet);
       List<String> topics =
-          fleet.topics().stream().filter(topic -> seen.add(new Use(topic, needsIsr))).toList();
+          fleet.topics().stream()
+              .filter(
+                  topic ->
+                      seen.add(
+                          new Use(topic, need, cluster.servers.hasHadCuts() ? fleet.name() : "")))
+              .toList();
       for (TopicPartition partition : cluster.partitionsOf(topics)) {
         Predicate<Moment> blocked =
-            moment -> cluster.obstacle(partition, fleet.name(), needsIsr, moment).isKnown();
+            moment -> cluster.obstacle(partition, fleet.name(), need, moment).isKnown();
         if (!harmed && longestUs(blocked, Micros.of(scenario.measureFrom()), endUs) > noticeUs) {
           return Explanation.Doubt.TOO_IDLE;
         }

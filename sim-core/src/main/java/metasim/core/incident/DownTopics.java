@@ -3,6 +3,7 @@ package metasim.core.incident;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,10 +16,11 @@ import metasim.core.scenario.ClusterSpec;
 
 /** The partitions on which records waited or failed for want of a replica, by topic. */
 public final class DownTopics {
-  private final Map<String, Entry> topics = new TreeMap<>();
+  private final Map<Key, Entry> topics = new LinkedHashMap<>();
+
+  private record Key(String topic, WaitReason reason) {}
 
   private record Entry(
-      WaitReason reason,
       int replicas,
       int minIsr,
       Map<Integer, Long> longestUs,
@@ -30,10 +32,9 @@ public final class DownTopics {
     int replicas = placement.state() == null ? 0 : placement.state().replicas().size();
     Entry entry =
         topics.computeIfAbsent(
-            wait.partition().topic().name(),
+            new Key(wait.partition().topic().name(), wait.cause().reason()),
             unused ->
                 new Entry(
-                    wait.cause().reason(),
                     replicas,
                     placement.minIsr(),
                     new TreeMap<>(),
@@ -47,11 +48,11 @@ public final class DownTopics {
   public List<DownTopic> all(ClusterSpec cluster) {
     List<DownTopic> all = new ArrayList<>();
     topics.forEach(
-        (topic, entry) ->
+        (key, entry) ->
             all.add(
                 new DownTopic(
-                    topic,
-                    entry.reason(),
+                    key.topic(),
+                    key.reason(),
                     entry.longestUs().keySet().stream().filter(index -> index >= 0).toList(),
                     entry.replicas(),
                     entry.minIsr(),

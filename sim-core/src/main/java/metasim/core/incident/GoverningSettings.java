@@ -13,7 +13,6 @@ import metasim.core.scenario.Event;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
-import metasim.core.scenario.TopicSpec;
 import metasim.core.settings.BrokerSettings;
 import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
@@ -28,15 +27,7 @@ final class GoverningSettings {
 
   static List<String> of(Wait wait, Scenario scenario, FleetSpec fleet) {
     WaitReason reason = wait.cause().reason();
-    if (reason == WaitReason.UNDER_MIN_ISR) {
-      Config config =
-          scenario.topics().stream()
-              .filter(topic -> topic.name().equals(wait.partition().topic().name()))
-              .map(TopicSpec::config)
-              .findFirst()
-              .orElse(scenario.cluster().config());
-      return values(config, List.of(BrokerSettings.MIN_INSYNC_REPLICAS));
-    }
+
     List<Setting<?>> own = fleet.profile().library().governing(reason, fleet.profile().role());
     if (reason == WaitReason.OLD_ADDRESS) {
       return ofOldAddress(own, scenario, fleet);

@@ -3,12 +3,15 @@ package metasim.core.incident;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import metasim.core.event.AvailabilityEvent;
 import metasim.core.event.ClusterEvent;
 import metasim.core.event.SimEvent;
 import metasim.core.model.WaitReason;
+import metasim.core.scenario.ClusterSpec;
 import metasim.core.scenario.Target;
+import metasim.core.settings.Mode;
 
 /** Which servers were running, reachable and in control, at any time of the run so far. */
 final class ServerHistory {
@@ -32,31 +35,52 @@ final class ServerHistory {
     }
   }
 
-  private final Map<Integer, String> names = new HashMap<>();
-  private final Map<String, History<Status>> statuses = new HashMap<>();
-  private final Map<String, History<Boolean>> running = new HashMap<>();
-  private final Map<String, History<Long>> cachedVersions = new HashMap<>();
+  private record Server(
+      String name,
+      History<Status> status,
+      History<Boolean> running,
+      History<Long> cachedVersions) {}
+
+  private final Map<String, Server> servers = new HashMap<>();
+  private final Map<Integer, Server> brokers = new HashMap<>();
+
+  /** A majority of these must be within the active controller's reach, itself included. */
+  private final List<String> quorum;
+
   private final History<Control> control = new History<>(new Control("", false));
   private final History<List<Cut>> cuts = new History<>(List.of());
+
+  ServerHistory(ClusterSpec cluster) {
+    quorum =
+        cluster.profile().mode() == Mode.KRAFT
+            ? IntStream.rangeClosed(1, cluster.controllers())
+                .mapToObj(number -> new Target.Controller(number).label())
+                .toList()
+            : List.of(Target.Part.ZOOKEEPER.label());
+  }
+
+  boolean hasHadCuts() {
+    return !cuts.isEmpty();
+  }
 
   void onEvent(SimEvent event) {
     SimEvent.Detail detail = event.detail();
     String actor = event.actor();
     long nowUs = event.timeUs();
     if (detail instanceof AvailabilityEvent.CacheUpdated cache) {
-      cachedVersions(actor).set(nowUs, cache.version());
-      running(actor).set(nowUs, true);
+      server(actor).cachedVersions().set(nowUs, cache.version());
+      server(actor).running().set(nowUs, true);
     } else if (detail instanceof AvailabilityEvent.ProcessChanged process) {
       boolean resumed = process.state() == AvailabilityEvent.ProcessState.RESUMED;
-      running(actor).set(nowUs, resumed);
-      if (status(actor).latest() != Status.FENCED) {
-        status(actor).set(nowUs, resumed ? Status.UP : Status.AWAY);
+      server(actor).running().set(nowUs, resumed);
+      if (server(actor).status().latest() != Status.FENCED) {
+        server(actor).status().set(nowUs, resumed ? Status.UP : Status.AWAY);
       }
     } else if (detail instanceof ClusterEvent.BrokerFenced) {
-      status(actor).set(nowUs, Status.FENCED);
+      server(actor).status().set(nowUs, Status.FENCED);
     } else if (detail instanceof ClusterEvent.BrokerUnfenced
         || detail instanceof ClusterEvent.ControllerElected) {
-      status(actor).set(nowUs, Status.UP);
+      server(actor).status().set(nowUs, Status.UP);
     } else if (detail instanceof AvailabilityEvent.LinksCut links) {
       cuts.set(
           nowUs,
@@ -74,16 +98,16 @@ final class ServerHistory {
   }
 
   boolean isUp(int brokerId, Moment moment) {
-    return status(name(brokerId)).at(moment) == Status.UP;
+    return broker(brokerId).status().at(moment) == Status.UP;
   }
 
   /** Whether a request from the host to the broker gets no answer. */
   boolean isSilent(int brokerId, String host, Moment moment) {
-    return !running(name(brokerId)).at(moment) || isCut(host, brokerId, moment);
+    return !broker(brokerId).running().at(moment) || isCut(host, brokerId, moment);
   }
 
   long cachedVersion(int brokerId, Moment moment) {
-    return cachedVersions(name(brokerId)).at(moment);
+    return broker(brokerId).cachedVersions().at(moment);
   }
 
   boolean isCut(String host, int brokerId, Moment moment) {
@@ -100,7 +124,7 @@ final class ServerHistory {
 
   /** What keeps the controller from doing without a broker that {@link #isLost}. */
   Cause whileLost(int brokerId, Moment moment) {
-    History<Status> status = status(name(brokerId));
+    History<Status> status = broker(brokerId).status();
     Status now = status.at(moment);
     if (now == Status.AWAY && status.at(status.nextChange(moment.timeUs)) == Status.UP) {
       return new Cause(WaitReason.BROKER_AWAY, brokerId);
@@ -115,8 +139,10 @@ final class ServerHistory {
   Cause controllerAt(Moment moment) {
     Control now = control.at(moment);
     boolean lost =
-        status(now.active()).at(moment) != Status.UP
-            || cuts.at(moment).stream().anyMatch(cut -> cut.leadsOut(now.active(), ""));
+        server(now.active()).status().at(moment) != Status.UP
+            || (!cuts.at(moment).isEmpty()
+                && 2 * quorum.stream().filter(voter -> isCut(now.active(), voter, moment)).count()
+                    >= quorum.size());
     if (!lost && !now.active().isEmpty()) {
       return Cause.UNKNOWN;
     }
@@ -126,7 +152,7 @@ final class ServerHistory {
   }
 
   String name(int brokerId) {
-    return names.computeIfAbsent(brokerId, id -> new Target.Broker(id).label());
+    return broker(brokerId).name();
   }
 
   private Control controlAfter(String actor, SimEvent.Detail detail) {
@@ -150,15 +176,17 @@ final class ServerHistory {
         && now.stream().anyMatch(cut -> cut.leadsOut(one, other) || cut.leadsOut(other, one));
   }
 
-  private History<Status> status(String server) {
-    return statuses.computeIfAbsent(server, unused -> new History<>(Status.UP));
+  private Server broker(int brokerId) {
+    Server known = brokers.get(brokerId);
+    return known != null
+        ? known
+        : brokers.computeIfAbsent(brokerId, id -> server(new Target.Broker(id).label()));
   }
 
-  private History<Boolean> running(String server) {
-    return running.computeIfAbsent(server, unused -> new History<>(true));
-  }
-
-  private History<Long> cachedVersions(String broker) {
-    return cachedVersions.computeIfAbsent(broker, unused -> new History<>(0L));
+  private Server server(String name) {
+    return servers.computeIfAbsent(
+        name,
+        unused ->
+            new Server(name, new History<>(Status.UP), new History<>(true), new History<>(0L)));
   }
 }

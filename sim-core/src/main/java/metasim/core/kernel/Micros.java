@@ -28,12 +28,14 @@ public final class Micros {
         : duration.getSeconds() * SECOND + duration.getNano() / 1_000;
   }
 
-  /** The latest time, up to {@code untilUs}, that is a whole number of periods from {@code phaseUs}. */
-public static long lastInPhase(long phaseUs, long periodUs, long untilUs) {
-  return untilUs - Math.floorMod(untilUs - phaseUs, Math.max(1, periodUs));
-}
+  /**
+   * The latest time, up to {@code untilUs}, that is a whole number of periods from {@code phaseUs}.
+   */
+  public static long lastInPhase(long phaseUs, long periodUs, long untilUs) {
+    return untilUs - Math.floorMod(untilUs - phaseUs, Math.max(1, periodUs));
+  }
 
-public static double toMillis(long micros) {
+  public static double toMillis(long micros) {
     return (double) micros / MILLISECOND;
   }
 

@@ -1,6 +1,7 @@
 package metasim.core.metrics;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -1,13 +1,13 @@
 package metasim.core.metrics;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import metasim.core.event.GroupProbe;
 import metasim.core.event.Trigger;
 import metasim.core.incident.GroupHistory;
-import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.RecordBatch;
@@ -25,7 +25,7 @@ public final class FleetMeter {
   final Tallies tallies;
   final FleetSpec spec;
   @Nullable LatencySample sample;
-private long skippedRecords;
+  private long skippedRecords;
 
   private final String name;
   private final Trace trace;
@@ -64,7 +64,7 @@ private long skippedRecords;
   FleetMeter(FleetSpec spec, Tallies tallies, Ledger ledger, Trace trace) {
     this.spec = spec;
     this.name = spec.name();
-    
+
     this.ledger = ledger;
     this.trace = trace;
     this.tallies = tallies;
@@ -90,25 +90,31 @@ private long skippedRecords;
   }
 
   /** Where the latencies of its sampling clients go. */
-public void setSample(LatencySample shared) { sample = shared; }
-
-/** For a group, the records that it could have and has not processed. */
-public long lagRecords() { return group == null ? 0 : group.lagRecords(); }
-
-/** From now on the latencies of all its clients go into the sample, or those of none. */
-public void setSampling(boolean on) { clients.forEach(client -> client.setSampling(on)); }
-
-/** Counts records that were not simulated as delivered, with the latencies of the sample. */
-public void skipped(long count) {
-  if (count > 0) {
-    long nowUs = ledger.clock.nowUs();
-    delivered(nowUs, count);
-    skippedRecords += nowUs >= tallies.whole.fromUs() ? count : 0;
-    latencies.add(nowUs, requireNonNull(sample));
-    tallies.current().noteLatency(sample.slowestUs());
-    ledger.total.current().noteLatency(sample.slowestUs());
+  public void setSample(LatencySample shared) {
+    sample = shared;
   }
-}
+
+  /** For a group, the records that it could have and has not processed. */
+  public long lagRecords() {
+    return group == null ? 0 : group.lagRecords();
+  }
+
+  /** From now on the latencies of all its clients go into the sample, or those of none. */
+  public void setSampling(boolean on) {
+    clients.forEach(client -> client.setSampling(on));
+  }
+
+  /** Counts records that were not simulated as delivered, with the latencies of the sample. */
+  public void skipped(long count) {
+    if (count > 0) {
+      long nowUs = ledger.clock.nowUs();
+      delivered(nowUs, count);
+      skippedRecords += nowUs >= tallies.whole.fromUs() ? count : 0;
+      latencies.add(nowUs, requireNonNull(sample));
+      tallies.current().noteLatency(sample.slowestUs());
+      ledger.total.current().noteLatency(sample.slowestUs());
+    }
+  }
 
   String name() {
     return name;
@@ -184,7 +190,9 @@ public void skipped(long count) {
   /** Adds up the errors, the latencies and the stalls. */
   void finish() {
     latencies.flush();
-if (skippedRecords > 0) { requireNonNull(sample).shareOut(skippedRecords, tallies.whole, ledger.endUs); }
+    if (skippedRecords > 0) {
+      requireNonNull(sample).shareOut(skippedRecords, tallies.whole, ledger.endUs);
+    }
     if (group != null) {
       group.advance();
     }

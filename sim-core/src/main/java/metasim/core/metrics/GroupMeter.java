@@ -97,9 +97,11 @@ final class GroupMeter implements GroupProbe {
     changedUs = nowUs;
   }
 
-  long lagRecords() { return lagRecords; }
+  long lagRecords() {
+    return lagRecords;
+  }
 
-private void updateLag() {
+  private void updateLag() {
     lagRecords = unprocessedRecords - (long) workedOffRecords;
   }
 }

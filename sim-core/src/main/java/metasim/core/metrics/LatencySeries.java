@@ -29,12 +29,12 @@ final class LatencySeries {
   }
 
   /** Records were skipped in this bin. */
-void add(long nowUs, LatencySample sample) {
-  p99.raise(nowUs, Micros.toMillis(sample.p99Us()));
-  max.raise(nowUs, Micros.toMillis(sample.slowestUs()));
-}
+  void add(long nowUs, LatencySample sample) {
+    p99.raise(nowUs, Micros.toMillis(sample.p99Us()));
+    max.raise(nowUs, Micros.toMillis(sample.slowestUs()));
+  }
 
-void flush() {
+  void flush() {
     p99.raise(
         binStartUs,
         Micros.toMillis(Math.min(binLatencyUsMax, binLatenciesUs.getValueAtPercentile(99))));

@@ -43,7 +43,7 @@ final class Ledger {
     stallUs = scenario.model().micros(Thresholds.STALL);
     timeline = new Timeline(endUs);
     incidents = new Incidents(stallUs);
-    cluster = new ClusterHistory(scenario.cluster().profile());
+    cluster = new ClusterHistory(scenario.cluster());
     waits = new WaitTotals(scenario);
     events.subscribe(incidents::onEvent);
     events.subscribe(cluster::onEvent);

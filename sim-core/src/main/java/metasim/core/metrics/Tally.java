@@ -81,7 +81,8 @@ final class Tally {
   }
 
   void latency(long nowUs, long latencyUs, long records) {
-    if (nowUs >= fromUs && records > 0) { latenciesUs().recordValueWithCount(latencyUs, records);
+    if (nowUs >= fromUs && records > 0) {
+      latenciesUs().recordValueWithCount(latencyUs, records);
       noteLatency(latencyUs);
     }
   }

@@ -148,7 +148,7 @@ public final class Connection {
   private long lastToClientUs;
   private long resetUs = Long.MAX_VALUE;
   private int serverSlot;
-private Lull.@Nullable Repeat repeat;
+  private Lull.@Nullable Repeat repeat;
 
   Connection(Network network, Endpoint client, Host host, Listener listener) {
     this.network = network;
@@ -212,16 +212,21 @@ private Lull.@Nullable Repeat repeat;
 
   /** When a request last reached the server or an answer the client. */
   public long lastTrafficUs() {
-    return Math.max(repeatedUs(), Math.max(lastToServerUs, lastToClientUs)); }
+    return Math.max(repeatedUs(), Math.max(lastToServerUs, lastToClientUs));
+  }
 
-/** Server: the request that it has just read stands for its repeats. */
-public void setRepeat(Lull.Repeat resting) {
-  repeat = resting;
-  if (unread != null && mutedUntilUs == Micros.NEVER) { resting.end(); }
-}
+  /** Server: the request that it has just read stands for its repeats. */
+  public void setRepeat(Lull.Repeat resting) {
+    repeat = resting;
+    if (unread != null && mutedUntilUs == Micros.NEVER) {
+      resting.end();
+    }
+  }
 
-/** When a request that rests in a {@link Lull} would last have been sent. */
-public long repeatedUs() { return repeat == null ? Micros.LONG_AGO : repeat.lastUs(); }
+  /** When a request that rests in a {@link Lull} would last have been sent. */
+  public long repeatedUs() {
+    return repeat == null ? Micros.LONG_AGO : repeat.lastUs();
+  }
 
   /**
    * Counts as traffic, so that a connection is not closed as idle while fast-forward skips its
@@ -318,10 +323,10 @@ public long repeatedUs() { return repeat == null ? Micros.LONG_AGO : repeat.last
       }
     }
     unread.add(request);
-if (repeat != null && mutedUntilUs == Micros.NEVER) {
-  // The request ahead has to be answered, or this one would wait for the whole lull.
-  repeat.end();
-}
+    if (repeat != null && mutedUntilUs == Micros.NEVER) {
+      // The request ahead has to be answered, or this one would wait for the whole lull.
+      repeat.end();
+    }
   }
 
   private void readNext() {

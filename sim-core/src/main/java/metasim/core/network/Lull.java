@@ -1,14 +1,16 @@
 package metasim.core.network;
 
-import metasim.core.kernel.Clock;
 import java.util.LinkedHashSet;
-import metasim.core.kernel.Micros;
-import java.util.function.LongConsumer;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
+import metasim.core.kernel.Clock;
+import metasim.core.kernel.Micros;
+
 /**
  * A stretch in which fast-forward lets periodic requests rest: an empty Fetch, or a heartbeat. Each
- * stands for its own repeats until the lull ends, and then goes on in the phase that it would have had.
+ * stands for its own repeats until the lull ends, and then goes on in the phase that it would have
+ * had.
  */
 public final class Lull {
   /** What {@link #id} returns between lulls. */
@@ -46,12 +48,18 @@ public final class Lull {
     }
   }
 
-  Lull(Clock clock) { this.clock = clock; }
+  Lull(Clock clock) {
+    this.clock = clock;
+  }
 
   /** Tells one lull from the next. */
-  public int id() { return on ? lastId : NONE; }
+  public int id() {
+    return on ? lastId : NONE;
+  }
 
-  public boolean isOn() { return on; }
+  public boolean isOn() {
+    return on;
+  }
 
   public void begin() {
     lastId += on ? 0 : 1;

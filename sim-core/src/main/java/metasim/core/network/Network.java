@@ -17,21 +17,23 @@ public final class Network {
   private final Clock clock;
   private final Sampler delay;
   private final Dns dns;
-private final Lull lull;
+  private final Lull lull;
 
   private final List<LinkFault> faults = new ArrayList<>();
   private final List<Runnable> watchers = new ArrayList<>();
 
   public Network(Clock clock, Model model) {
     this.clock = clock;
-this.lull = new Lull(clock);
+    this.lull = new Lull(clock);
     this.delay = new Sampler(model.get(NetworkModel.DELAY));
     this.dns = new Dns(clock, model.micros(NetworkModel.DNS_TTL));
   }
 
-  public Lull lull() { return lull; }
+  public Lull lull() {
+    return lull;
+  }
 
-public Dns dns() {
+  public Dns dns() {
     return dns;
   }
 

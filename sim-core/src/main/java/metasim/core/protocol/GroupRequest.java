@@ -48,8 +48,12 @@ public sealed interface GroupRequest extends Request {
     }
   }
 
-  /** Keeps the session alive, and is how a member learns of a rebalance. Only a lull needs its interval. */
-  record Heartbeat(String group, String memberId, int generation, long intervalUs) implements GroupRequest {
+  /**
+   * Keeps the session alive, and is how a member learns of a rebalance. Only a lull needs its
+   * interval.
+   */
+  record Heartbeat(String group, String memberId, int generation, long intervalUs)
+      implements GroupRequest {
     @Override
     public Api api() {
       return Api.HEARTBEAT;

@@ -5,6 +5,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import metasim.core.event.Trigger;
 import metasim.core.kernel.Micros;
@@ -14,6 +16,7 @@ import metasim.core.model.Thresholds;
 import metasim.core.result.Explanation;
 import metasim.core.result.Metric;
 import metasim.core.result.RunResult;
+import metasim.core.result.Series;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.Scenario;
 import metasim.studies.result.Diagnosis;
@@ -36,7 +39,8 @@ public final class OnCallRules {
   private final Spell trouble;
   private final Lag lag;
 
-  private record Lag(String broker, Spell spell) {}
+  /** {@code harms} says whether a stall or a storm came while the broker was behind. */
+  private record Lag(String broker, Spell spell, boolean harms) {}
 
   private OnCallRules(Scenario scenario, RunResult run) {
     this.model = scenario.model();
@@ -51,7 +55,8 @@ public final class OnCallRules {
         new Spell(
             Math.max(storm.seconds(), total(Metric.LONGEST_STALL_S)),
             storm.ongoing() || total(Metric.UNRECOVERED_CLIENTS) > 0);
-    lag = longestLag(run, model.get(Thresholds.LAG_RECORDS));
+    double[] stalled = RateCurve.total(run, SeriesKind.STALLED_CLIENTS);
+    lag = worstLag(bin -> stalled[bin] > 0 || qps[bin] > stormQps);
   }
 
   public static Diagnosis diagnose(Scenario scenario, RunResult run) {
@@ -68,8 +73,10 @@ public final class OnCallRules {
   /** Joins the diagnoses of single runs. The first with the winning verdict speaks for all. */
   public static Diagnosis consensus(List<Diagnosis> seeds, Diagnosis preferred) {
     List<Kind> verdicts = seeds.stream().map(Diagnosis::verdict).toList();
+    // A loss with any seed is not outvoted by calm ones.
     Diagnosis speaker =
         Stream.concat(Stream.of(preferred), seeds.stream())
+            .filter(seed -> seed.verdict() != Kind.CALM || !verdicts.contains(Kind.DATA_LOSS))
             .max(
                 Comparator.comparingInt(
                         (Diagnosis seed) -> Collections.frequency(verdicts, seed.verdict()))
@@ -111,29 +118,40 @@ public final class OnCallRules {
     return Math.min(absolute, Math.max(relative, model.get(Thresholds.QUIET_QPS)));
   }
 
-  private static Lag longestLag(RunResult run, double records) {
+  private Lag worstLag(IntPredicate troubled) {
     return run.series().stream()
         .filter(series -> series.kind() == SeriesKind.METADATA_LAG_RECORDS)
-        .map(
-            series ->
-                new Lag(
-                    series.label(),
-                    Spell.longest(
-                        series.values().size(),
-                        run.binMs(),
-                        bin -> series.values().get(bin) > records)))
-        .max(Comparator.comparingDouble(candidate -> candidate.spell().seconds()))
-        .orElse(new Lag("", new Spell(0, false)));
+        .map(series -> lagOf(series, troubled))
+        .max(
+            Comparator.comparing(this::isStuck)
+                .thenComparingDouble(candidate -> candidate.spell().seconds()))
+        .orElse(new Lag("", new Spell(0, false), false));
+  }
+
+  private Lag lagOf(Series series, IntPredicate troubled) {
+    int bins = series.values().size();
+    IntPredicate behind = bin -> series.values().get(bin) > model.get(Thresholds.LAG_RECORDS);
+    return new Lag(
+        series.label(),
+        Spell.longest(bins, run.binMs(), behind),
+        IntStream.range(0, bins).anyMatch(behind.and(troubled)));
+  }
+
+  private boolean isStuck(Lag candidate) {
+    return isTooLong(candidate)
+        && (candidate.spell().ongoing()
+            || (candidate.harms() && (lastsTooLong() || trouble.ongoing())));
   }
 
   private Kind verdict() {
-    if (lagsTooLong() && (lastsTooLong() || trouble.ongoing() || lag.spell().ongoing())) {
+    if (isStuck(lag)) {
       return Kind.STUCK_BROKER;
     }
     if (trouble.ongoing()) {
       return Kind.NEVER_RECOVERED;
     }
-    if (total(Metric.LOST_RECORDS) > 0) {
+    if (total(Metric.LOST_RECORDS) > 0
+        && run.explanation().doubt() != Explanation.Doubt.TOO_SHORT) {
       return trouble.happened() ? Kind.SELF_HEALING : Kind.DATA_LOSS;
     }
     if (run.explanation().doubt() != Explanation.Doubt.NONE) {
@@ -235,7 +253,7 @@ public final class OnCallRules {
             + Numbers.brief(model.get(Thresholds.LAG_RECORDS))
             + " metadata records behind for "
             + seconds(secondsOf(Thresholds.LAG_TIME)),
-        lagsTooLong(),
+        isTooLong(lag),
         lag.spell().happened()
             ? lag.broker() + " is that far behind for " + about(lag.spell()) + "."
             : "No broker falls that far behind.");
@@ -245,8 +263,10 @@ public final class OnCallRules {
     return trouble.seconds() > secondsOf(Thresholds.PATIENCE);
   }
 
-  private boolean lagsTooLong() {
-    return lag.spell().happened() && lag.spell().seconds() >= secondsOf(Thresholds.LAG_TIME);
+  /** A bin holds its highest lag, so a moment's lag fills one, however wide it is. */
+  private boolean isTooLong(Lag candidate) {
+    return candidate.spell().happened()
+        && candidate.spell().seconds() - run.binMs() / 1e3 >= secondsOf(Thresholds.LAG_TIME);
   }
 
   private double secondsOf(Parameter<Duration> threshold) {

@@ -48,6 +48,20 @@ class OnCallRulesTest {
   }
 
   @Test
+  void lagThatIsOverBeforeTheTroubleIsNotBlamedForIt() {
+    assertThat(diagnose("", during(20, 58, 1500, 200), NONE, during(2, 17, 150, 0)).verdict())
+        .isEqualTo(Kind.SELF_HEALING);
+  }
+
+  @Test
+  void aLossWithOneSeedIsNotOutvotedByCalmOnes() {
+    Diagnosis calm = diagnose("", NONE, NONE, NONE);
+    Diagnosis loss = new Diagnosis(Kind.DATA_LOSS, List.of(Kind.DATA_LOSS), "", List.of(), null);
+    assertThat(OnCallRules.consensus(List.of(calm, loss, calm), calm).verdict())
+        .isEqualTo(Kind.DATA_LOSS);
+  }
+
+  @Test
   void clientsStalledAtTheEndNeverRecovered() {
     assertThat(diagnose("", NONE, during(10, 60, 3, 0), NONE).verdict())
         .isEqualTo(Kind.NEVER_RECOVERED);

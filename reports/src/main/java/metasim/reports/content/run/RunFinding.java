@@ -54,7 +54,7 @@ public final class RunFinding {
             blocks.add(Block.Paragraph.of(text));
           }
         };
-    say.accept(Text.sentences(diagnosis(), dissent(), censoring()));
+    say.accept(Text.sentences(diagnosis(), dissent(), rareLoss(), censoring()));
     Explanation explanation =
         Optional.ofNullable(base.diagnosis()).map(Diagnosis::explanation).orElse(Explanation.NONE);
     if (!explanation.eventsWithoutEffect().isEmpty()) {
@@ -71,8 +71,7 @@ public final class RunFinding {
     say.accept(Trust.caveats(result));
     Optional<Diagnosis.Kind> verdict =
         Optional.ofNullable(base.diagnosis()).map(Diagnosis::verdict);
-    boolean alsoLoses =
-        median(Metric.LOST_RECORDS) > 0 && !verdict.equals(Optional.of(Diagnosis.Kind.DATA_LOSS));
+    boolean alsoLoses = losingSeeds() > 0 && !verdict.equals(Optional.of(Diagnosis.Kind.DATA_LOSS));
     return new Finding(
         verdict.map(RunFinding::label).orElse("Result") + (alsoLoses ? ", with data loss" : ""),
         alsoLoses ? Tone.BAD : verdict.map(RunFinding::tone).orElse(Tone.NEUTRAL),
@@ -189,6 +188,20 @@ public final class RunFinding {
     return agreeing == diagnosis.values().size()
         ? Text.EMPTY
         : Text.of("This holds for {} of {} seeds.", agreeing, diagnosis.values().size());
+  }
+
+  private long losingSeeds() {
+    return base.metric(Metric.LOST_RECORDS).values().stream().filter(lost -> lost > 0).count();
+  }
+
+  /** The median, and so the headline, hides a loss with few seeds. */
+  private Text rareLoss() {
+    return losingSeeds() == 0 || median(Metric.LOST_RECORDS) > 0
+        ? Text.EMPTY
+        : Text.of(
+            "With {} of {} seeds, acknowledged records were lost.",
+            losingSeeds(),
+            result.seeds().size());
   }
 
   private Text censoring() {

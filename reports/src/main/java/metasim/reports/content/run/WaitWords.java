@@ -37,7 +37,11 @@ record WaitWords(String title, Colour colour, String remark) {
               Colour.INDIGO,
               "no in-sync replica was running"),
           words(WaitReason.NO_TOPIC, "Waiting on a topic that does not exist", Colour.INDIGO, ""),
-          words(WaitReason.UNDER_MIN_ISR, "Too few replicas in sync", Colour.INDIGO, ""),
+          words(
+              WaitReason.UNDER_MIN_ISR,
+              "Too few replicas in sync",
+              Colour.INDIGO,
+              "fewer than the topic's `min.insync.replicas`"),
           words(
               WaitReason.FOLLOWER_BEHIND,
               "Followers finding the leader and catching up",

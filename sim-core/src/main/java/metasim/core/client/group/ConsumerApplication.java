@@ -38,11 +38,15 @@ public final class ConsumerApplication implements Client {
   }
 
   /** Empty while the application is stopped. */
-public Optional<ConsumerClient> consumer() { return Optional.ofNullable(consumer); }
+  public Optional<ConsumerClient> consumer() {
+    return Optional.ofNullable(consumer);
+  }
 
-public ConsumerGroup group() { return group; }
+  public ConsumerGroup group() {
+    return group;
+  }
 
-@Override
+  @Override
   public void reportPending() {
     group.reportPending();
   }

@@ -1,7 +1,7 @@
 package metasim.core.client.group;
 
-import metasim.core.metadata.TopicPartition;
 import metasim.core.metadata.ClusterImage;
+import metasim.core.metadata.TopicPartition;
 
 /** One consumer object of some library, from its construction to its closing. */
 public interface ConsumerClient {
@@ -16,12 +16,14 @@ public interface ConsumerClient {
 
   GroupMember member();
 
-/** Whether a record of any of its partitions would be fetched at once. Only fast-forward asks. */
-boolean readsAtOnce(Leaders truth);
+  /** Whether a record of any of its partitions would be fetched at once. Only fast-forward asks. */
+  boolean readsAtOnce(Leaders truth);
 
-/** Who really leads. */
-interface Leaders { boolean leads(int brokerId, TopicPartition partition); }
+  /** Who really leads. */
+  interface Leaders {
+    boolean leads(int brokerId, TopicPartition partition);
+  }
 
-/** Throws an {@link IllegalStateException} if its state is not one that it can be in. */
+  /** Throws an {@link IllegalStateException} if its state is not one that it can be in. */
   default void checkInvariants() {}
 }

@@ -54,9 +54,11 @@ public final class ConsumerGroup {
   }
 
   /** Whether records that are written now will be read, sooner or later. */
-public boolean isOpen() { return open; }
+  public boolean isOpen() {
+    return open;
+  }
 
-/** Whom a member that has been running since before time 0 knows as its coordinator. */
+  /** Whom a member that has been running since before time 0 knows as its coordinator. */
   public Optional<BrokerInfo> initialCoordinator() {
     return Optional.ofNullable(initial.coordinator());
   }

@@ -1,11 +1,10 @@
 package metasim.core.client.group;
 
-import metasim.core.network.Lull;
-import java.util.function.LongConsumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import metasim.core.client.ClientContext;
 import metasim.core.event.ClientEvent;
 import metasim.core.event.ClientProbe;
@@ -15,6 +14,7 @@ import metasim.core.initial.InitialState;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
+import metasim.core.network.Lull;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.Assignment;
 import metasim.core.protocol.ErrorCode;
@@ -46,7 +46,7 @@ public final class GroupMember {
   private boolean rejoinNeeded = true;
   private boolean joining;
   private boolean searching;
-private boolean resting;
+  private boolean resting;
   private boolean closed;
 
   public GroupMember(ClientContext context, ConsumerGroup group, CoordinatorLink link) {
@@ -155,30 +155,44 @@ private boolean resting;
   }
 
   /**
- * A heartbeat that is sent and answered within one lull stands for all that follow it, and the member
- * {@link #isResting}. When the lull ends, {@code onRested} is told when the last would have been sent.
- */
-public void heartbeat(long intervalUs, Consumer<ErrorCode> onDone, LongConsumer onRested) {
-  Lull lull = context.surroundings().network().lull();
-  int lullId = lull.id();
-  long sentUs = context.nowUs();
-  send(new GroupRequest.Heartbeat(groupName, memberId, generation, intervalUs), response -> {
-    if (response.error() == ErrorCode.NONE && lull.isOn() && lull.id() == lullId && isSteady() && !resting) {
-      resting = true;
-      lull.repeat(sentUs, intervalUs, lastUs -> {
-        resting = false;
-        onRested.accept(lastUs);
-      });
-    }
-    onDone.accept(response.error());
-  });
-}
+   * A heartbeat that is sent and answered within one lull stands for all that follow it, and the
+   * member {@link #isResting}. When the lull ends, {@code onRested} is told when the last would
+   * have been sent.
+   */
+  public void heartbeat(long intervalUs, Consumer<ErrorCode> onDone, LongConsumer onRested) {
+    Lull lull = context.surroundings().network().lull();
+    int lullId = lull.id();
+    long sentUs = context.nowUs();
+    send(
+        new GroupRequest.Heartbeat(groupName, memberId, generation, intervalUs),
+        response -> {
+          if (response.error() == ErrorCode.NONE
+              && lull.isOn()
+              && lull.id() == lullId
+              && isSteady()
+              && !resting) {
+            resting = true;
+            lull.repeat(
+                sentUs,
+                intervalUs,
+                lastUs -> {
+                  resting = false;
+                  onRested.accept(lastUs);
+                });
+          }
+          onDone.accept(response.error());
+        });
+  }
 
-/** Whether it need send no heartbeat, as fast-forward takes them to go on. */
-public boolean isResting() { return resting; }
+  /** Whether it need send no heartbeat, as fast-forward takes them to go on. */
+  public boolean isResting() {
+    return resting;
+  }
 
-/** Whether it has its partitions and its coordinator, and knows of no reason to join again. */
-public boolean isSteady() { return isMember() && !rejoinNeeded && !searching && !closed; }
+  /** Whether it has its partitions and its coordinator, and knows of no reason to join again. */
+  public boolean isSteady() {
+    return isMember() && !rejoinNeeded && !searching && !closed;
+  }
 
   /** Commits what has been processed by now. */
   public void commit(List<? extends Cursor> cursors, Consumer<ErrorCode> onDone) {

@@ -1,6 +1,5 @@
 package metasim.core.client.librdkafka;
 
-import metasim.core.client.group.ConsumerClient;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -8,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import metasim.core.client.PartitionErrorLog;
+import metasim.core.client.group.ConsumerClient;
 import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.group.Processor;
 import metasim.core.metadata.TopicImage;
@@ -61,10 +61,17 @@ final class Fetcher {
   }
 
   boolean readsAtOnce(ConsumerClient.Leaders truth) {
-  return positions.values().stream().allMatch(position -> position.state == Position.State.ACTIVE && position.pausedUntilUs <= handle.nowUs() && position.leader != null && position.leader.isReady() && truth.leads(position.leader.brokerId(), position.partition));
-}
+    return positions.values().stream()
+        .allMatch(
+            position ->
+                position.state == Position.State.ACTIVE
+                    && position.pausedUntilUs <= handle.nowUs()
+                    && position.leader != null
+                    && position.leader.isReady()
+                    && truth.leads(position.leader.brokerId(), position.partition));
+  }
 
-boolean isIdle() {
+  boolean isIdle() {
     return positions.isEmpty();
   }
 

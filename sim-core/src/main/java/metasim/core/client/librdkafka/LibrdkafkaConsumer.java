@@ -119,12 +119,16 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
   }
 
   @Override
-public boolean readsAtOnce(Leaders truth) { return member.isSteady() && fetcher.readsAtOnce(truth); }
+  public boolean readsAtOnce(Leaders truth) {
+    return member.isSteady() && fetcher.readsAtOnce(truth);
+  }
 
-@Override
-public GroupMember member() { return member; }
+  @Override
+  public GroupMember member() {
+    return member;
+  }
 
-@Override
+  @Override
   public void onMetadataChanged() {
     fetcher.followMetadata();
     serveSoon();
@@ -214,7 +218,7 @@ public GroupMember member() { return member; }
       sessionEndUs = Micros.NEVER;
     }
     long endUs = member.isResting() ? Micros.NEVER : sessionEndUs;
-if (endUs <= handle.nowUs()) {
+    if (endUs <= handle.nowUs()) {
       member.forgetMembership(Reason.SESSION_TIMEOUT);
     } else if (member.isMember() && processor.overdueUs() <= handle.nowUs()) {
       member.leaveOverdue();
@@ -293,19 +297,26 @@ if (endUs <= handle.nowUs()) {
     }
     heartbeatAtUs = handle.nowUs() + config.heartbeatIntervalUs;
     heartbeatOut = true;
-    member.heartbeat(config.heartbeatIntervalUs, error -> {
-  heartbeatOut = false;
-  if (error == ErrorCode.NONE) { renewSession(handle.nowUs()); }
-  serveSoon();
-}, lastUs -> {
-  heartbeatAtUs = lastUs + config.heartbeatIntervalUs;
-  renewSession(lastUs);
-  serveSoon();
-});
-}
+    member.heartbeat(
+        config.heartbeatIntervalUs,
+        error -> {
+          heartbeatOut = false;
+          if (error == ErrorCode.NONE) {
+            renewSession(handle.nowUs());
+          }
+          serveSoon();
+        },
+        lastUs -> {
+          heartbeatAtUs = lastUs + config.heartbeatIntervalUs;
+          renewSession(lastUs);
+          serveSoon();
+        });
+  }
 
-private void renewSession(long heardUs) {
-  if (sessionEndUs != Micros.NEVER) { sessionEndUs = heardUs + config.sessionTimeoutUs; }
+  private void renewSession(long heardUs) {
+    if (sessionEndUs != Micros.NEVER) {
+      sessionEndUs = heardUs + config.sessionTimeoutUs;
+    }
   }
 
   private void fetchCommittedIfDue() {

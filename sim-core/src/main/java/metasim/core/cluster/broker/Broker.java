@@ -97,7 +97,11 @@ public final class Broker {
 
   boolean isIdle() {
     return state == State.STOPPED
-        || (roles.isIdle() && process.warmUpLeftUs() == 0 && replicas.areFetchersAtRest() && server.isIdle() && groups.isStable());
+        || (roles.isIdle()
+            && process.warmUpLeftUs() == 0
+            && replicas.areFetchersAtRest()
+            && server.isIdle()
+            && groups.isStable());
   }
 
   boolean isFlowing() {

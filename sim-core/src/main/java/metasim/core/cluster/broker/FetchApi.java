@@ -1,8 +1,5 @@
 package metasim.core.cluster.broker;
 
-import metasim.core.network.Lull;
-import org.jspecify.annotations.Nullable;
-import metasim.core.model.NetworkModel;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -16,7 +13,9 @@ import metasim.core.cluster.broker.replica.ReplicaManager;
 import metasim.core.cluster.broker.socket.Responder;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
+import metasim.core.model.NetworkModel;
 import metasim.core.network.Connection;
+import metasim.core.network.Lull;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.FetchResponse;
@@ -24,6 +23,7 @@ import metasim.core.protocol.OffsetsRequest;
 import metasim.core.protocol.OffsetsResponse;
 import metasim.core.protocol.PartitionError;
 import metasim.core.protocol.PartitionOffset;
+import org.jspecify.annotations.Nullable;
 
 /** Serves consumers, and holds a Fetch until it has enough bytes, an error or no time left. */
 final class FetchApi {
@@ -78,7 +78,7 @@ final class FetchApi {
     private final FetchRequest request;
     private final long handledAtUs;
     private boolean done;
-private Lull.@Nullable Repeat repeat;
+    private Lull.@Nullable Repeat repeat;
 
     DelayedFetch(Connection connection, FetchRequest request, long handledAtUs) {
       this.connection = connection;
@@ -88,36 +88,40 @@ private Lull.@Nullable Repeat repeat;
 
     @Override
     public void recheck() {
-  tryComplete(false);
-  if (repeat != null) { repeat.end(); }
-}
+      tryComplete(false);
+      if (repeat != null) {
+        repeat.end();
+      }
+    }
 
-/** In a lull, an empty answer and the next Fetch would change nothing, so this one stays. */
-void expire() {
-  Lull lull = process.network().lull();
-  if (done || !lull.isOn() || read().response() != NOTHING) {
-    tryComplete(true);
-    return;
-  }
-  long roundTripUs = 2 * process.sampler(NetworkModel.DELAY).medianUs();
-  repeat = lull.repeat(process.nowUs(), request.maxWaitUs() + roundTripUs, this::expireInPhase);
-  connection.setRepeat(repeat);
-}
+    /** In a lull, an empty answer and the next Fetch would change nothing, so this one stays. */
+    void expire() {
+      Lull lull = process.network().lull();
+      if (done || !lull.isOn() || read().response() != NOTHING) {
+        tryComplete(true);
+        return;
+      }
+      long roundTripUs = 2 * process.sampler(NetworkModel.DELAY).medianUs();
+      repeat = lull.repeat(process.nowUs(), request.maxWaitUs() + roundTripUs, this::expireInPhase);
+      connection.setRepeat(repeat);
+    }
 
-private void expireInPhase(long sentUs) {
-  if (!done) {
-    process.lifetime().at(Math.max(process.nowUs(), sentUs + request.maxWaitUs()), () -> tryComplete(true));
-  }
-}
+    private void expireInPhase(long sentUs) {
+      if (!done) {
+        process
+            .lifetime()
+            .at(Math.max(process.nowUs(), sentUs + request.maxWaitUs()), () -> tryComplete(true));
+      }
+    }
 
-private Reading read() {
-  Reading reading = new Reading(request, Math.max(0, handledAtUs - process.nowUs()));
-  List<FetchRequest.Position> positions = request.positions();
-  for (int i = 0; i < positions.size(); i++) {
-    reading.add(positions.get(Math.floorMod(rotation + i, positions.size())));
-  }
-  return reading;
-}
+    private Reading read() {
+      Reading reading = new Reading(request, Math.max(0, handledAtUs - process.nowUs()));
+      List<FetchRequest.Position> positions = request.positions();
+      for (int i = 0; i < positions.size(); i++) {
+        reading.add(positions.get(Math.floorMod(rotation + i, positions.size())));
+      }
+      return reading;
+    }
 
     @Override
     public boolean isDone() {
@@ -126,9 +130,10 @@ private Reading read() {
 
     void tryComplete(boolean expired) {
       if (done) {
-        return; }
-Reading reading = read();
-rotation += reading.isFull ? 1 : 0;
+        return;
+      }
+      Reading reading = read();
+      rotation += reading.isFull ? 1 : 0;
       if (expired
           || reading.isFull
           || reading.bytes >= request.minBytes()

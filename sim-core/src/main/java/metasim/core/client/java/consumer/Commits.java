@@ -23,8 +23,8 @@ final class Commits {
   private long nextUs;
   private int inFlight;
 
-/** Commits that would have changed nothing were left out, in a lull. */
-private boolean rested;
+  /** Commits that would have changed nothing were left out, in a lull. */
+  private boolean rested;
 
   Commits(Session session, Coordinator coordinator, GroupMember member, Positions positions) {
     this.session = session;
@@ -87,15 +87,16 @@ private boolean rested;
       return Micros.NEVER;
     }
     if (member.isResting() && !positions.hasUncommitted()) {
-  rested = true;
-  return Micros.NEVER;
-}
-if (rested && session.config().autoCommits()) {
-  long intervalUs = session.config().commitIntervalUs();
-  nextUs = Math.max(nextUs, Micros.lastInPhase(nextUs, intervalUs, session.nowUs()) + intervalUs);
-}
-rested = false;
-if (session.nowUs() >= nextUs) {
+      rested = true;
+      return Micros.NEVER;
+    }
+    if (rested && session.config().autoCommits()) {
+      long intervalUs = session.config().commitIntervalUs();
+      nextUs =
+          Math.max(nextUs, Micros.lastInPhase(nextUs, intervalUs, session.nowUs()) + intervalUs);
+    }
+    rested = false;
+    if (session.nowUs() >= nextUs) {
       restart(1);
       commit(positions.withOffsets());
     }

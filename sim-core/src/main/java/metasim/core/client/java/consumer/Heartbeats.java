@@ -13,12 +13,17 @@ final class Heartbeats {
   private final GroupMember member;
   private final Processor processor;
   private final Runnable onResumed;
-private long nextUs;
+  private long nextUs;
   private long answeredAtUs;
   private int failures;
 
-  Heartbeats(Session session, Coordinator coordinator, GroupMember member, Processor processor, Runnable onResumed) {
-this.onResumed = onResumed;
+  Heartbeats(
+      Session session,
+      Coordinator coordinator,
+      GroupMember member,
+      Processor processor,
+      Runnable onResumed) {
+    this.onResumed = onResumed;
     this.session = session;
     this.processor = processor;
     this.coordinator = coordinator;
@@ -37,9 +42,13 @@ this.onResumed = onResumed;
       return Micros.NEVER;
     }
     long nowUs = session.nowUs();
-if (member.isResting() && nowUs < processor.overdueUs()) { return Micros.NEVER; }
-long expiryUs = member.isResting() ? Micros.NEVER :
-        Math.max(answeredAtUs, coordinator.foundAtUs()) + session.config().sessionTimeoutUs();
+    if (member.isResting() && nowUs < processor.overdueUs()) {
+      return Micros.NEVER;
+    }
+    long expiryUs =
+        member.isResting()
+            ? Micros.NEVER
+            : Math.max(answeredAtUs, coordinator.foundAtUs()) + session.config().sessionTimeoutUs();
     if (nowUs >= expiryUs) {
       coordinator.forget(Reason.SESSION_TIMEOUT);
       return nowUs;
@@ -56,12 +65,12 @@ long expiryUs = member.isResting() ? Micros.NEVER :
   }
 
   private void resume(long lastUs) {
-  answeredAtUs = lastUs;
-  nextUs = lastUs + session.config().heartbeatIntervalUs();
-  onResumed.run();
-}
+    answeredAtUs = lastUs;
+    nextUs = lastUs + session.config().heartbeatIntervalUs();
+    onResumed.run();
+  }
 
-private void handleAnswer(ErrorCode error) {
+  private void handleAnswer(ErrorCode error) {
     if (error == ErrorCode.NONE || error == ErrorCode.REBALANCE_IN_PROGRESS) {
       answeredAtUs = session.nowUs();
       failures = 0;

@@ -70,7 +70,7 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner, 
     processor = new Processor(context, group, config.polling(), this);
     fetcher = new Fetcher(session, positions, processor);
     heartbeats = new Heartbeats(session, coordinator, member, processor, this::resume);
-commits = new Commits(session, coordinator, member, positions);
+    commits = new Commits(session, coordinator, member, positions);
     joiner =
         new Joiner(session, coordinator, member, positions, commits, () -> heartbeats.restart(1));
   }
@@ -134,15 +134,24 @@ commits = new Commits(session, coordinator, member, positions);
   }
 
   @Override
-public boolean readsAtOnce(Leaders truth) {
-  return member.isSteady() && positions.unready().isEmpty() && positions.fetchableByLeader().entrySet().stream().allMatch(
-      led -> session.client().isConnectedTo(led.getKey()) && led.getValue().stream().allMatch(position -> truth.leads(led.getKey().id(), position.partition)));
-}
+  public boolean readsAtOnce(Leaders truth) {
+    return member.isSteady()
+        && positions.unready().isEmpty()
+        && positions.fetchableByLeader().entrySet().stream()
+            .allMatch(
+                led ->
+                    session.client().isConnectedTo(led.getKey())
+                        && led.getValue().stream()
+                            .allMatch(
+                                position -> truth.leads(led.getKey().id(), position.partition)));
+  }
 
-@Override
-public GroupMember member() { return member; }
+  @Override
+  public GroupMember member() {
+    return member;
+  }
 
-@Override
+  @Override
   public void onMetadata() {
     positions.followMetadata();
     if (hasPattern) {
@@ -188,7 +197,8 @@ public GroupMember member() { return member; }
       return session.nowUs();
     }
     nextUs = Math.min(nextUs, requests.flush());
-    boolean restless = (requests.hasNoneInFlight() && !member.isResting()) || !positions.unready().isEmpty();
+    boolean restless =
+        (requests.hasNoneInFlight() && !member.isResting()) || !positions.unready().isEmpty();
     return restless
         ? Math.min(nextUs, session.nowUs() + session.config().retryBackoffUs())
         : nextUs;
@@ -228,14 +238,17 @@ public GroupMember member() { return member; }
     if (timedOut) {
       restartPoll();
     }
-    return processor.isBusy() ? Micros.NEVER : Math.min(nextUs, member.isResting() && coordinator.isKnown() ? Micros.NEVER : pollEndUs); }
+    return processor.isBusy()
+        ? Micros.NEVER
+        : Math.min(nextUs, member.isResting() && coordinator.isKnown() ? Micros.NEVER : pollEndUs);
+  }
 
-/** A lull is over, in which empty polls were not simulated. */
-private void resume() {
-  long timeoutUs = session.config().pollTimeoutUs();
-  pollEndUs = Micros.lastInPhase(pollEndUs, timeoutUs, session.nowUs()) + timeoutUs;
-  session.context().clock().after(0, session.client()::poll);
-}
+  /** A lull is over, in which empty polls were not simulated. */
+  private void resume() {
+    long timeoutUs = session.config().pollTimeoutUs();
+    pollEndUs = Micros.lastInPhase(pollEndUs, timeoutUs, session.nowUs()) + timeoutUs;
+    session.context().clock().after(0, session.client()::poll);
+  }
 
   private void restartPoll() {
     pollEndUs = session.nowUs() + session.config().pollTimeoutUs();

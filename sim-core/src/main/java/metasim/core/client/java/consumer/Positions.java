@@ -61,13 +61,15 @@ final class Positions {
   }
 
   boolean hasUncommitted() {
-  for (Position position : all.values()) {
-    if (position.isUncommitted()) { return true; }
+    for (Position position : all.values()) {
+      if (position.isUncommitted()) {
+        return true;
+      }
+    }
+    return false;
   }
-  return false;
-}
 
-void enter(Position position, Position.State state) {
+  void enter(Position position, Position.State state) {
     position.state = state;
     position.retryAtUs = 0;
     if (state != Position.State.FETCHING) {

@@ -1,13 +1,12 @@
 package metasim.core.cluster.broker.group;
 
-import metasim.core.network.Lull;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.event.AvailabilityEvent;
@@ -15,6 +14,7 @@ import metasim.core.event.ClusterEvent;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
 import metasim.core.model.WaitReason;
+import metasim.core.network.Lull;
 import metasim.core.protocol.Assignment;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.GroupRequest;
@@ -133,13 +133,13 @@ final class Group {
   }
 
   /** In a lull, a stable member's heartbeat stands for all that follow it. */
-Optional<Lull.Repeat> rest(GroupRequest.Heartbeat request) {
-  return Optional.ofNullable(members.get(request.memberId()))
-      .filter(member -> state == State.STABLE && request.generation() == generation)
-      .map(member -> member.rest(process.network().lull(), request.intervalUs()));
-}
+  Optional<Lull.Repeat> rest(GroupRequest.Heartbeat request) {
+    return Optional.ofNullable(members.get(request.memberId()))
+        .filter(member -> state == State.STABLE && request.generation() == generation)
+        .map(member -> member.rest(process.network().lull(), request.intervalUs()));
+  }
 
-void fetchCommitted(GroupRequest.FetchCommitted request, Reply reply) {
+  void fetchCommitted(GroupRequest.FetchCommitted request, Reply reply) {
     sendOnceReplicated(new GroupResponse.Committed(stored.committed(request.partitions())), reply);
   }
 
@@ -256,7 +256,7 @@ void fetchCommitted(GroupRequest.FetchCommitted request, Reply reply) {
       return;
     }
     process.events().emit(stored.name, new ClusterEvent.RebalanceStarted());
-GroupResponse abandoned = new GroupResponse.Status(ErrorCode.REBALANCE_IN_PROGRESS);
+    GroupResponse abandoned = new GroupResponse.Status(ErrorCode.REBALANCE_IN_PROGRESS);
     members.values().forEach(member -> member.release(abandoned, 0));
     initialJoin = state == State.EMPTY;
     newMemberAdded = false;

@@ -74,10 +74,11 @@ public final class GroupCoordinator {
               : ErrorCode.NOT_COORDINATOR);
     } else {
       dispatch(group, request, reply);
-if (request instanceof GroupRequest.Heartbeat heartbeat && process.network().lull().isOn()) {
-  group.rest(heartbeat).ifPresent(connection::setRepeat);
-}
-} }
+      if (request instanceof GroupRequest.Heartbeat heartbeat && process.network().lull().isOn()) {
+        group.rest(heartbeat).ifPresent(connection::setRepeat);
+      }
+    }
+  }
 
   private static void dispatch(Group group, GroupRequest request, Reply reply) {
     if (request instanceof GroupRequest.Heartbeat heartbeat) {

@@ -1,10 +1,10 @@
 package metasim.core.cluster.broker.group;
 
-import metasim.core.network.Lull;
 import java.util.function.Consumer;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.Timer;
+import metasim.core.network.Lull;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.protocol.GroupRequest;
 import metasim.core.protocol.GroupResponse;
@@ -17,7 +17,7 @@ final class Member {
   private GroupRequest.Join join;
   private @Nullable Reply held;
   private Lull.@Nullable Repeat resting;
-private long heardUs;
+  private long heardUs;
   private long warnedUs = Micros.NEVER;
 
   Member(GroupRequest.Join join, Clock clock, Consumer<Member> onExpired) {
@@ -43,20 +43,28 @@ private long heardUs;
   /** Restarts the session timeout. It does not run while the member waits for a response. */
   void touch() {
     heardUs = clock.nowUs();
-    session.setAfter(held == null && resting == null ? join.sessionTimeoutUs() : Micros.NEVER); }
-
-/** Its heartbeats are taken to go on, until the lull ends. */
-Lull.Repeat rest(Lull lull, long intervalUs) {
-  if (resting == null) {
-    session.cancel();
-    resting = lull.repeat(clock.nowUs(), intervalUs, lastUs -> {
-      resting = null;
-      heardUs = Math.max(heardUs, lastUs);
-      session.setAt(held == null ? Math.max(clock.nowUs(), heardUs + join.sessionTimeoutUs()) : Micros.NEVER);
-    });
+    session.setAfter(held == null && resting == null ? join.sessionTimeoutUs() : Micros.NEVER);
   }
-  return resting;
-}
+
+  /** Its heartbeats are taken to go on, until the lull ends. */
+  Lull.Repeat rest(Lull lull, long intervalUs) {
+    if (resting == null) {
+      session.cancel();
+      resting =
+          lull.repeat(
+              clock.nowUs(),
+              intervalUs,
+              lastUs -> {
+                resting = null;
+                heardUs = Math.max(heardUs, lastUs);
+                session.setAt(
+                    held == null
+                        ? Math.max(clock.nowUs(), heardUs + join.sessionTimeoutUs())
+                        : Micros.NEVER);
+              });
+    }
+    return resting;
+  }
 
   /** When its session timeout last restarted. */
   long heardUs() {

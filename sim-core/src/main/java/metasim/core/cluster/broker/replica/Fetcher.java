@@ -82,9 +82,11 @@ final class Fetcher {
     return process.info().address();
   }
 
-  boolean isAtRest() { return leader == null || !(nextFetch.isSet() || backoffEnd.isSet()); }
+  boolean isAtRest() {
+    return leader == null || !(nextFetch.isSet() || backoffEnd.isSet());
+  }
 
-long roundTripUs() {
+  long roundTripUs() {
     return roundTripUs;
   }
 

@@ -144,14 +144,14 @@ public final class ReplicaManager {
   }
 
   /**
- * Whether no fetcher waits to take a partition in. Any write ends that wait, so skipping writes
- * meanwhile would make it longer.
- */
-public boolean areFetchersAtRest() {
-  return awaitingFetcher.isEmpty() && fetchers.values().stream().allMatch(Fetcher::isAtRest);
-}
+   * Whether no fetcher waits to take a partition in. Any write ends that wait, so skipping writes
+   * meanwhile would make it longer.
+   */
+  public boolean areFetchersAtRest() {
+    return awaitingFetcher.isEmpty() && fetchers.values().stream().allMatch(Fetcher::isAtRest);
+  }
 
-public void checkInvariants() {
+  public void checkInvariants() {
     for (Replica replica : replicas.values()) {
       LeaderReplica leader = replica.leaderReplica();
       if ((leader != null) != (replica.state().leader() == process.info().id())) {
