@@ -137,7 +137,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC -Xmx2g -Djava.awt.headless=true</argLine>
+            <!-- The launcher's options, as most tests end before the default compiler settings pay off. -->
+            <argLine>"@${maven.multiModuleProjectDirectory}/config/jvm.options" -XX:+UseSerialGC -Xmx3g -Xmn256m -Djava.awt.headless=true</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

@@ -35,7 +35,7 @@ class LibraryContractTest {
   private static final Set<String> CAN_SKIP = Set.of("java", "librdkafka", "sarama");
   private static final int CLIENTS = 2;
   private static final int RATE = 4;
-  private static final int SECONDS = 140;
+  private static final int SECONDS = 100;
 
   static Stream<Arguments> clients() {
     return Libraries.all().flatMap(LibraryContractTest::casesOf);

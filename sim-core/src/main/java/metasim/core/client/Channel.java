@@ -158,6 +158,15 @@ public abstract class Channel implements Connection.Listener {
     return connection == null ? Micros.LONG_AGO : connection.lastTrafficUs();
   }
 
+  /**
+   * The next Fetch will differ from the one in flight, so a lull must not keep that one waiting.
+   */
+  public final void awaitAnswer() {
+    if (connection != null) {
+      connection.awaitAnswer();
+    }
+  }
+
   /** Counts as traffic, for requests that are skipped and not simulated. */
   public final void touch() {
     if (connection != null) {

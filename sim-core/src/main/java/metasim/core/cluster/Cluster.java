@@ -73,7 +73,7 @@ public final class Cluster {
       return ClusterHealth.NONE;
     }
     ClusterState state = context.committed().state();
-    boolean full = context.dataPlane().isFlowing();
+    boolean full = true;
     for (Node broker : context.brokers()) {
       if (state.isLive(broker.id())) {
         if (broker.host().isListening() && !broker.process().isCaughtUp()) {

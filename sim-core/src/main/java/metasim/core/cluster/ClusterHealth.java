@@ -8,6 +8,8 @@ public enum ClusterHealth {
   /** The brokers that can be reached are well, but some partitions wait for one that is not. */
   PARTIAL,
 
-  /** Every broker that clients are told of is healthy and up to date, and no write is blocked. */
+  /**
+   * Every broker that clients are told of is healthy and up to date. A partition may still be down.
+   */
   FULL
 }

@@ -20,6 +20,7 @@ import metasim.core.event.ClusterEvent;
 import metasim.core.event.FaultEvent;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
+import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.metrics.LatencySample;
@@ -59,6 +60,7 @@ public final class FastForward {
   private final List<Fleet> all;
   private final List<FleetSkipper> fleets = new ArrayList<>();
   private final List<GroupWatch> groups = new ArrayList<>();
+  private final TroubledRoutes routes;
   private ClusterHealth health = ClusterHealth.NONE;
   private long changedUs = Micros.LONG_AGO;
   private long steadySinceUs;
@@ -80,6 +82,7 @@ public final class FastForward {
     this.all = all;
     this.cluster = cluster;
     this.meter = meter;
+    routes = new TroubledRoutes(cluster, meter);
     electsUnclean =
         Stream.concat(
                 Stream.of(world.scenario().cluster().config()),
@@ -131,12 +134,17 @@ public final class FastForward {
   }
 
   boolean admits(ProducerApplication client) {
-    return client.canSkip(meter::namesWrongLeader, brokerIdleLimitUs);
+    return client.canSkip(routes::isAnyTroubled, brokerIdleLimitUs);
   }
 
-  /** The judge's verdicts hold only until the clock moves on. */
-  RouteSkippable.Judge judge() {
-    return new TroubledRoutes(cluster, meter);
+  RouteSkippable.Judge routes() {
+    return routes;
+  }
+
+  boolean takesCommits(FleetSpec group) {
+    TopicPartition offsets = world.initial().group(group.name()).offsetsPartition();
+    BrokerInfo coordinator = cluster.context().committed().state().image().leader(offsets);
+    return coordinator != null && leads(coordinator.id(), offsets);
   }
 
   boolean leads(int brokerId, TopicPartition partition) {
@@ -252,6 +260,7 @@ public final class FastForward {
       steadySinceUs = clock.nowUs();
     }
     health = now;
+    routes.clear();
     if (health == ClusterHealth.FULL) {
       world.network().lull().begin();
       for (GroupWatch group : groups) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import metasim.core.client.Fleet;
 import metasim.core.client.ProducerApplication;
-import metasim.core.client.RouteSkippable;
 import metasim.core.cluster.ClusterHealth;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -25,7 +24,7 @@ import metasim.core.metrics.LatencySample;
  */
 final class FleetSkipper {
   /** Enough to show the slope of the tail. Fleets that are alike gather them together. */
-  private static final int SAMPLE_RECORDS = 2_000;
+  private static final int SAMPLE_RECORDS = 1_000;
 
   /** Reviewing a client costs about as much as a record, so it is done only once in this many. */
   private static final double RECORDS_PER_REVIEW = 2;
@@ -131,7 +130,8 @@ final class FleetSkipper {
   private boolean maySkip(long nowUs) {
     return sample.has(SAMPLE_RECORDS, nowUs)
         && fastForward.isFarFromSaturation()
-        && readers.stream().allMatch(reader -> reader.group().admitsSkipping(nowUs));
+        && readers.stream()
+            .allMatch(reader -> reader.group().admitsSkipping(fleet.spec().topics(), nowUs));
   }
 
   private void skip(long nowUs) {
@@ -140,10 +140,11 @@ final class FleetSkipper {
     estimateSkippedRecords();
     skippingHealthyRoutes.removeIf(client -> !client.isSkipping() && exact.add(client));
     sampling.removeIf(client -> client.trySkip() && skipping.add(client));
-    RouteSkippable.Judge judge = fastForward.judge();
+
     exact.removeIf(
         client ->
-            client.trySkipHealthyRoutes(judge, fastForward.brokerIdleLimitUs(), onSkipEnded)
+            client.trySkipHealthyRoutes(
+                    fastForward.routes(), fastForward.brokerIdleLimitUs(), onSkipEnded)
                 && skippingHealthyRoutes.add(client));
     skippingClients = skipping.size() + skippingHealthyRoutes.size();
     if (!keepAlive.isSet()) {

@@ -1,7 +1,10 @@
 package metasim.core.fastforward;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import metasim.core.client.Fleet;
@@ -32,6 +35,9 @@ final class GroupWatch {
   /** Members that may yet meet trouble. One that rests meets none until the lull ends. */
   private final List<ConsumerClient> restless = new ArrayList<>();
 
+  /** Those with a partition that no member would read at once. */
+  private Set<String> troubledTopics = Set.of();
+
   private boolean watching;
   private boolean steady;
   private double recordsPerS;
@@ -59,23 +65,31 @@ final class GroupWatch {
     recordsPerS += rate;
   }
 
-  /** Returns false if the group was steady and no longer is. */
+  /** Returns false if it has met new trouble, so that skipping has to end. */
   boolean review() {
     if (!watching) {
       watching = true;
       applications().flatMap(application -> application.consumer().stream()).forEach(restless::add);
     }
     boolean was = steady;
+    Set<String> troubledBefore = troubledTopics;
     // A group that has stopped is not steady, as its lag has to grow.
-    steady = isAbsent() || (hasMembers() && isCaughtUp() && membersKeepUp());
+    steady =
+        isAbsent()
+            || (hasMembers()
+                && isCaughtUp()
+                && fastForward.takesCommits(spec())
+                && membersKeepUp());
     if (steady != was) {
       meter.setSampling(steady);
     }
-    return steady || !was;
+    return !was || (steady && troubledBefore.containsAll(troubledTopics));
   }
 
-  boolean admitsSkipping(long nowUs) {
-    return steady && (isAbsent() || sample.has(1, nowUs));
+  boolean admitsSkipping(List<String> topics, long nowUs) {
+    return steady
+        && Collections.disjoint(troubledTopics, topics)
+        && (isAbsent() || sample.has(1, nowUs));
   }
 
   void beginSkipping(long nowUs) {
@@ -104,12 +118,21 @@ final class GroupWatch {
   }
 
   private boolean membersKeepUp() {
-    for (ConsumerClient consumer : restless) {
-      if (!consumer.readsAtOnce(fastForward::leads) || isBusy(consumer)) {
-        return false;
-      }
+    if (restless.stream().anyMatch(consumer -> !consumer.member().isSteady() || isBusy(consumer))) {
+      return false;
     }
-    restless.removeIf(consumer -> consumer.member().isResting());
+    Set<String> troubled = new HashSet<>();
+    restless.removeIf(
+        consumer -> {
+          List<String> own =
+              consumer
+                  .unread(fastForward::leads)
+                  .map(partition -> partition.topic().name())
+                  .toList();
+          troubled.addAll(own);
+          return own.isEmpty() && consumer.member().isResting();
+        });
+    troubledTopics = troubled;
     return true;
   }
 

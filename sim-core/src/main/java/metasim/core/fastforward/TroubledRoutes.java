@@ -23,12 +23,27 @@ final class TroubledRoutes implements RouteSkippable.Judge {
 
   @Override
   public boolean isTroubled(TopicImage topic, int partition) {
+    return verdict(topic).get(partition);
+  }
+
+  boolean isAnyTroubled(TopicImage topic) {
+    return !verdict(topic).isEmpty();
+  }
+
+  /** Call it once the clock has moved on. */
+  void clear() {
+    if (!verdicts.isEmpty()) {
+      verdicts.clear();
+    }
+  }
+
+  private BitSet verdict(TopicImage topic) {
     BitSet troubled = verdicts.get(topic);
     if (troubled == null) {
       troubled = judge(topic);
       verdicts.put(topic, troubled);
     }
-    return troubled.get(partition);
+    return troubled;
   }
 
   private BitSet judge(TopicImage topic) {

@@ -94,12 +94,7 @@ public final class RunMeter implements ClusterProbe {
     return lastQueuedUs;
   }
 
-  /** Whether the topic names a leader that is dead or has been replaced. */
-  public boolean namesWrongLeader(TopicImage topic) {
-    return truth.namesWrongLeader(topic);
-  }
-
-  /** The same for one partition. */
+  /** Whether the topic names a leader for the partition that is dead or has been replaced. */
   public boolean namesWrongLeader(TopicImage topic, int partition) {
     return truth.namesWrongLeader(topic, partition);
   }

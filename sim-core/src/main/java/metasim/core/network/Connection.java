@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.kernel.Micros;
+import metasim.core.protocol.FetchRequest;
 import metasim.core.protocol.Request;
 import metasim.core.protocol.Response;
 import metasim.core.protocol.ResponseHeader;
@@ -148,6 +149,7 @@ public final class Connection {
   private long lastToClientUs;
   private long resetUs = Long.MAX_VALUE;
   private int serverSlot;
+  private boolean answerAwaited;
   private Lull.@Nullable Repeat repeat;
 
   Connection(Network network, Endpoint client, Host host, Listener listener) {
@@ -167,6 +169,7 @@ public final class Connection {
 
   /** Client: writes a request. */
   public void send(Request request) {
+    answerAwaited &= !(request instanceof FetchRequest);
     toServer(new RequestArrival(request));
   }
 
@@ -218,8 +221,18 @@ public final class Connection {
   /** Server: the request that it has just read stands for its repeats. */
   public void setRepeat(Lull.Repeat resting) {
     repeat = resting;
-    if (unread != null && mutedUntilUs == Micros.NEVER) {
-      resting.end();
+  }
+
+  /** Server: whether the client would only send the request that is being handled again. */
+  public boolean mayRepeat() {
+    return unread == null && !answerAwaited;
+  }
+
+  /** Client: its next request will differ from the one in flight, which therefore must not rest. */
+  public void awaitAnswer() {
+    answerAwaited = true;
+    if (repeat != null) {
+      repeat.end();
     }
   }
 

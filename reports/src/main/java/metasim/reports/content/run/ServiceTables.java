@@ -54,7 +54,7 @@ public final class ServiceTables {
     base.allServices()
         .keySet()
         .forEach(service -> (isHarmed(service) ? harmed : unharmed).add(service));
-    Comparator<String> order = (first, second) -> 0;
+    Comparator<String> order = Comparator.comparing(service -> !isHarmed(service));
     for (Metric harm : HARMS) {
       order =
           order

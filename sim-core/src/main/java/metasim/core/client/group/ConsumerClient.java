@@ -1,5 +1,6 @@
 package metasim.core.client.group;
 
+import java.util.stream.Stream;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.TopicPartition;
 
@@ -16,8 +17,8 @@ public interface ConsumerClient {
 
   GroupMember member();
 
-  /** Whether a record of any of its partitions would be fetched at once. Only fast-forward asks. */
-  boolean readsAtOnce(Leaders truth);
+  /** Its partitions of which a new record would not be fetched at once. Only fast-forward asks. */
+  Stream<TopicPartition> unread(Leaders truth);
 
   /** Who really leads. */
   interface Leaders {

@@ -29,6 +29,7 @@ final class FetchLoop implements Runnable {
   private final BrokerLink link;
   private final List<Position> positions = new ArrayList<>();
   private final Timer wakeUp;
+  private List<Position> fetched = List.of();
   private long queueFullUntilUs;
   private boolean fetching;
   private boolean awaiting;
@@ -80,6 +81,9 @@ final class FetchLoop implements Runnable {
         askForOffset(position);
       }
     }
+    if (fetching && !due.equals(fetched)) {
+      link.awaitAnswer();
+    }
     if (fetching || due.isEmpty()) {
       return;
     }
@@ -129,6 +133,10 @@ final class FetchLoop implements Runnable {
               // No backoff: rd_kafka_broker_consumer_serve fetches as soon as the link is back.
               serveSoon();
             }));
+    fetched = due;
+    if (!link.hasRoom()) {
+      link.awaitAnswer();
+    }
   }
 
   private void setFetching(boolean out) {

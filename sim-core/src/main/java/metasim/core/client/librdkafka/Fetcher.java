@@ -60,15 +60,14 @@ final class Fetcher {
     loops.keySet().forEach(BrokerLink::startWarm);
   }
 
-  boolean readsAtOnce(ConsumerClient.Leaders truth) {
-    return positions.values().stream()
-        .allMatch(
-            position ->
-                position.state == Position.State.ACTIVE
-                    && position.pausedUntilUs <= handle.nowUs()
-                    && position.leader != null
-                    && position.leader.isReady()
-                    && truth.leads(position.leader.brokerId(), position.partition));
+  boolean readsAtOnce(TopicPartition partition, ConsumerClient.Leaders truth) {
+    Position position = positions.get(partition);
+    return position != null
+        && position.state == Position.State.ACTIVE
+        && position.pausedUntilUs <= handle.nowUs()
+        && position.leader != null
+        && position.leader.isReady()
+        && truth.leads(position.leader.brokerId(), partition);
   }
 
   boolean isIdle() {

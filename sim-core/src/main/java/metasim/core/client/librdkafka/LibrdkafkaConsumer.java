@@ -2,6 +2,7 @@ package metasim.core.client.librdkafka;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.group.ConsumerApplication;
@@ -119,8 +120,8 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
   }
 
   @Override
-  public boolean readsAtOnce(Leaders truth) {
-    return member.isSteady() && fetcher.readsAtOnce(truth);
+  public Stream<TopicPartition> unread(Leaders truth) {
+    return member.partitions().stream().filter(partition -> !fetcher.readsAtOnce(partition, truth));
   }
 
   @Override

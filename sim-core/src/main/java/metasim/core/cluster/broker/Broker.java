@@ -104,10 +104,6 @@ public final class Broker {
             && groups.isStable());
   }
 
-  boolean isFlowing() {
-    return state == State.STOPPED || replicas.isFlowing();
-  }
-
   boolean takesWritesAtOnce(TopicPartition partition) {
     LeaderReplica leader = replicas.leaderReplica(partition);
     return isServing()

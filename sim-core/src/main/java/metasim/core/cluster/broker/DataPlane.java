@@ -77,11 +77,6 @@ public final class DataPlane {
     return brokers.values().stream().allMatch(Broker::isIdle);
   }
 
-  /** Whether no write is being blocked or refused. */
-  public boolean isFlowing() {
-    return brokers.values().stream().allMatch(Broker::isFlowing);
-  }
-
   /**
    * Whether the broker can be reached, and would acknowledge a write in one round of replication.
    */

@@ -85,7 +85,7 @@ final class ProduceApi {
     if (leader == null || process.cache().partition(partition) == null) {
       return replicas.check(partition, PartitionState.NO_EPOCH, true);
     }
-    return needsIsr && leader.rejectIfUnderMinIsr()
+    return needsIsr && leader.isUnderMinIsr()
         ? ErrorCode.NOT_ENOUGH_REPLICAS
         : leader.admit(batch, records);
   }

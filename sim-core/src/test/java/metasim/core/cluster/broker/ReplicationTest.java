@@ -30,7 +30,7 @@ class ReplicationTest {
     BrokerRig.Peer peer = rig.connectedTo(1).send(rig.produce(ACKS_ALL, 0));
     assertThat(rig.runMs(20)).isEqualTo(2);
     assertThat(peer.only().response()).isSameAs(ProduceResponse.SUCCESS);
-    assertThat(rig.dataPlane.isFlowing()).isTrue();
+    assertThat(rig.dataPlane.takesWritesAtOnce(1, new TopicPartition(rig.topic, 0))).isTrue();
   }
 
   @Test
@@ -42,7 +42,7 @@ class ReplicationTest {
     rig.runMs(8_000);
     assertThat(held.answers).isEmpty();
     assertThat(other.only().errors()).isEmpty();
-    assertThat(rig.dataPlane.isFlowing()).isFalse();
+    assertThat(rig.dataPlane.takesWritesAtOnce(1, new TopicPartition(rig.topic, 0))).isFalse();
 
     rig.decide(0, 1, 0, 1, 2);
     rig.apply(1);
@@ -118,7 +118,7 @@ class ReplicationTest {
     assertThat(rig.state(0).isr()).containsExactly(1, 2);
     rig.runMs(300);
     assertThat(rig.state(0).isr()).containsExactly(1, 2, 3);
-    assertThat(rig.dataPlane.isFlowing()).isTrue();
+    assertThat(rig.dataPlane.takesWritesAtOnce(1, new TopicPartition(rig.topic, 0))).isTrue();
   }
 
   @Test

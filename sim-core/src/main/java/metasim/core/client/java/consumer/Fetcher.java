@@ -3,6 +3,7 @@ package metasim.core.client.java.consumer;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import metasim.core.client.group.Processor;
 import metasim.core.client.java.NodeChannel;
 import metasim.core.metadata.BrokerInfo;
@@ -24,6 +25,11 @@ final class Fetcher {
   private final Positions positions;
   private final Processor processor;
   private final BitSet busyBrokers = new BitSet();
+  private Map<BrokerInfo, List<Position>> fetchable = Map.of();
+
+  /** The brokers whose next Fetch will have other partitions than the one that is under way. */
+  private final BitSet outdatedFetches = new BitSet();
+
   private final List<FetchResponse> buffered = new ArrayList<>();
 
   Fetcher(Session session, Positions positions, Processor processor) {
@@ -33,7 +39,11 @@ final class Fetcher {
   }
 
   void sendFetches() {
-    positions.fetchableByLeader().forEach(this::fetchFrom);
+    if (fetchable != positions.fetchableByLeader()) {
+      fetchable = positions.fetchableByLeader();
+      outdatedFetches.or(busyBrokers);
+    }
+    fetchable.forEach(this::fetchFrom);
   }
 
   /** Looks at the answers that have come, as only {@code poll} does. */
@@ -47,6 +57,9 @@ final class Fetcher {
 
   // No timer marks the end of a reconnect backoff, so the next attempt waits for some other pass.
   private void fetchFrom(BrokerInfo leader, List<Position> led) {
+    if (busyBrokers.get(leader.index()) && outdatedFetches.get(leader.index())) {
+      session.client().node(leader).awaitAnswer();
+    }
     NodeChannel node = busyBrokers.get(leader.index()) ? null : session.client().node(leader);
     if (node == null || Requests.isUnavailable(node)) {
       return;
@@ -62,6 +75,7 @@ final class Fetcher {
     }
     ConsumerConfig config = session.config();
     busyBrokers.set(leader.index());
+    outdatedFetches.set(leader.index(), wanted.size() < led.size());
     session
         .requests()
         .send(

@@ -2,6 +2,7 @@ package metasim.core.client.java.consumer;
 
 import java.util.HashSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.client.PartitionErrorLog;
@@ -16,6 +17,7 @@ import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
+import metasim.core.metadata.TopicPartition;
 import metasim.core.model.Model;
 import metasim.core.scenario.FleetSpec;
 
@@ -134,16 +136,19 @@ public final class JavaConsumer implements ConsumerClient, NetworkClient.Owner, 
   }
 
   @Override
-  public boolean readsAtOnce(Leaders truth) {
-    return member.isSteady()
-        && positions.unready().isEmpty()
-        && positions.fetchableByLeader().entrySet().stream()
-            .allMatch(
-                led ->
-                    session.client().isConnectedTo(led.getKey())
-                        && led.getValue().stream()
-                            .allMatch(
-                                position -> truth.leads(led.getKey().id(), position.partition)));
+  public Stream<TopicPartition> unread(Leaders truth) {
+    return member.partitions().stream()
+        .filter(
+            partition -> {
+              Position position = positions.get(partition);
+              BrokerInfo leader =
+                  position == null || position.state != Position.State.FETCHING
+                      ? null
+                      : position.leader;
+              return leader == null
+                  || !session.client().isConnectedTo(leader)
+                  || !truth.leads(leader.id(), partition);
+            });
   }
 
   @Override

@@ -36,7 +36,7 @@ final class OffsetsWriter {
 
   void write(TopicPartition partition, Outcome outcome) {
     LeaderReplica leader = replicas.leaderReplica(partition);
-    if (leader == null || leader.rejectIfUnderMinIsr()) {
+    if (leader == null || leader.isUnderMinIsr()) {
       outcome.accept(
           leader == null ? ErrorCode.NOT_COORDINATOR : ErrorCode.COORDINATOR_NOT_AVAILABLE, 0);
       return;

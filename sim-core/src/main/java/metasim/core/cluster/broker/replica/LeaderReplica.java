@@ -44,7 +44,7 @@ public final class LeaderReplica {
   private long roundTripUs;
   private double followerSlowdown;
   private boolean underMinIsr;
-  private boolean rejectedWrite;
+
   private boolean flowing;
   private boolean healthy = true;
   private boolean resigned;
@@ -63,9 +63,8 @@ public final class LeaderReplica {
   }
 
   /** Whether a write with {@code acks=all} is turned away, as the ISR is below its minimum. */
-  public boolean rejectIfUnderMinIsr() {
-    rejectedWrite = underMinIsr;
-    return rejectedWrite;
+  public boolean isUnderMinIsr() {
+    return underMinIsr;
   }
 
   /** Whether the ISR has all that was appended. */
@@ -125,10 +124,6 @@ public final class LeaderReplica {
   /** The time until the followers really have what the high watermark already covers. */
   public long replicationDelayUs() {
     return Math.max(0, replicatedAtUs - process.nowUs());
-  }
-
-  boolean isFlowing() {
-    return flowing && !(underMinIsr && rejectedWrite);
   }
 
   long readableOffset() {

@@ -138,11 +138,6 @@ public final class ReplicaManager {
     List.copyOf(degraded).forEach(LeaderReplica::review);
   }
 
-  /** Whether every write would be accepted, and replicated in one round trip. */
-  public boolean isFlowing() {
-    return degraded.stream().allMatch(LeaderReplica::isFlowing);
-  }
-
   /**
    * Whether no fetcher waits to take a partition in. Any write ends that wait, so skipping writes
    * meanwhile would make it longer.
