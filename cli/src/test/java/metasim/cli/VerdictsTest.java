@@ -123,7 +123,10 @@ class VerdictsTest {
   @CsvSource({
     "two-replicas, Topic t has 2 replicas and a min ISR of 2",
     "one-replica, Topic u has one replica",
-    "cut-off-leader, metadata.max.age.ms=300000"
+    "cut-off-leader, metadata.max.age.ms=300000",
+    "quiet-client, no retry is left; retries=0",
+    "false-never-recovered, delivery.timeout.ms=5000.",
+    "lost-writes, replicated; acks=1"
   })
   void theTrueCauseIsNamed(String name, String cause) throws IOException {
     assertThat(run(name).text())

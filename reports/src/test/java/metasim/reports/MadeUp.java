@@ -319,7 +319,8 @@ public final class MadeUp {
                         "",
                         step.settings()))
             .toList();
-    return new Explanation(waits, List.of(), List.of(), Explanation.Doubt.NONE);
+    return new Explanation(
+        waits, List.of(), List.of(), List.of(), List.of(), Explanation.Doubt.NONE);
   }
 
   private static List<Step> steps(Map<Metric, Double> own) {

@@ -82,7 +82,7 @@ public final class ClientSentences {
                       e.partition(), e.records(), time(e.oldestUs()))),
           on(
               ClientEvent.RecordsFailed.class,
-              e -> e.partition() + ": " + e.records() + " record(s) failed: " + e.failure().text),
+              e -> e.partition() + ": " + e.records() + " record(s) failed: " + e.failure().text()),
           on(ClientEvent.CoordinatorFound.class, e -> "its coordinator is broker-" + e.brokerId()),
           on(
               ClientEvent.CoordinatorDropped.class,

@@ -1,6 +1,6 @@
 package metasim.core.event;
 
-/** Why a producer told its application that a record is lost. */
+/** Why a producer told its application that a record has failed. Results store these names. */
 public enum RecordFailure {
   DELIVERY_TIMEOUT("the delivery timeout has passed"),
   BLOCK_TIMEOUT("max.block.ms has passed"),
@@ -15,9 +15,13 @@ public enum RecordFailure {
   COULD_NOT_START("the producer could not start, as no broker answered"),
   STOPPED("the application stopped while send was blocked");
 
-  final String text;
+  private final String text;
 
   RecordFailure(String text) {
     this.text = text;
+  }
+
+  public String text() {
+    return text;
   }
 }

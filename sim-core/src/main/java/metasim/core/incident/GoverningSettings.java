@@ -6,6 +6,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import metasim.core.event.RecordFailure;
 import metasim.core.kernel.Micros;
 import metasim.core.model.NetworkModel;
 import metasim.core.model.WaitReason;
@@ -14,12 +16,16 @@ import metasim.core.scenario.FleetSpec;
 import metasim.core.scenario.NodeAction;
 import metasim.core.scenario.Scenario;
 import metasim.core.settings.BrokerSettings;
+import metasim.core.settings.ClientLibrary;
 import metasim.core.settings.Config;
 import metasim.core.settings.Mode;
 import metasim.core.settings.Setting;
 
-/** The settings whose values change how long a wait lasts, each as {@code key=value}. */
-final class GoverningSettings {
+/**
+ * The settings whose values decide how long a wait lasts, or whether a record fails, each as {@code
+ * key=value}.
+ */
+public final class GoverningSettings {
   private static final Set<WaitReason> OWN_TIMERS =
       EnumSet.of(WaitReason.UNANSWERED, WaitReason.OLD_LEADER, WaitReason.OLD_ADDRESS);
 
@@ -50,6 +56,25 @@ final class GoverningSettings {
       outlasted.set(index, detects && laterUs > Micros.SECOND);
     }
     return outlasted;
+  }
+
+  public static List<String> of(RecordFailure failure, FleetSpec fleet) {
+    ClientLibrary library = fleet.profile().library();
+    ClientLibrary.Retries retries = library.delivery().retries();
+    Stream<? extends Setting<?>> settings =
+        switch (failure) {
+          case DELIVERY_TIMEOUT -> Stream.ofNullable(library.delivery().timeout());
+          case NO_RETRY_LEFT -> Stream.ofNullable(retries).map(ClientLibrary.Retries::count);
+          case TOO_LARGE -> library.recordLimits().stream();
+          default -> Stream.empty();
+        };
+    return values(fleet.config(), List.copyOf(settings.toList()));
+  }
+
+  public static List<String> ofLoss(FleetSpec fleet) {
+    return ClientHistory.needOf(fleet) == Need.LEADER
+        ? values(fleet.config(), List.of(fleet.profile().library().acks()))
+        : List.of();
   }
 
   static List<String> ofCluster(WaitReason reason, Scenario scenario) {

@@ -123,7 +123,7 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public void failed(RecordBatch batch, RecordFailure failure) {
-    fleet.count(Metric.FAILED_RECORDS, nowUs(), batch.size());
+    fleet.failed(nowUs(), batch.size(), failure);
     recordWaits(batch);
     stalls().failed(batch, nowUs());
     if (isTraced()) {

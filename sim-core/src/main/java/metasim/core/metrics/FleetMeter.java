@@ -3,14 +3,20 @@ package metasim.core.metrics;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import metasim.core.event.GroupProbe;
+import metasim.core.event.RecordFailure;
 import metasim.core.event.Trigger;
+import metasim.core.incident.GoverningSettings;
 import metasim.core.incident.GroupHistory;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.Api;
 import metasim.core.protocol.RecordBatch;
+import metasim.core.result.Explanation;
 import metasim.core.result.Metric;
 import metasim.core.result.SeriesKind;
 import metasim.core.scenario.FleetSpec;
@@ -37,6 +43,7 @@ public final class FleetMeter {
   private final BlindWrites blindWrites;
   private final List<ClientMeter> clients = new ArrayList<>();
   private final List<ErrorCount> errors = new ArrayList<>();
+  private final Map<RecordFailure, Long> failures = new EnumMap<>(RecordFailure.class);
 
   private @Nullable GroupMeter group;
 
@@ -153,6 +160,24 @@ public final class FleetMeter {
     requests.add(nowUs, 1);
     tallies.metadataSent(nowUs, trigger);
     ledger.metadataSent(nowUs, trigger);
+  }
+
+  void failed(long nowUs, long count, RecordFailure reason) {
+    count(Metric.FAILED_RECORDS, nowUs, count);
+    if (nowUs >= tallies.whole.fromUs()) {
+      failures.merge(reason, count, Long::sum);
+    }
+  }
+
+  Stream<Explanation.Failed> failures() {
+    return failures.entrySet().stream()
+        .map(
+            entry ->
+                new Explanation.Failed(
+                    name,
+                    entry.getValue(),
+                    entry.getKey(),
+                    GoverningSettings.of(entry.getKey(), spec)));
   }
 
   void connectionAttempt(long nowUs) {

@@ -18,6 +18,7 @@ import metasim.core.event.SimEvent;
 import metasim.core.event.Trigger;
 import metasim.core.incident.Breakdown;
 import metasim.core.incident.Doubts;
+import metasim.core.incident.GoverningSettings;
 import metasim.core.incident.Incidents;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Micros;
@@ -194,15 +195,27 @@ public final class RunMeter implements ClusterProbe {
         ledger.timeline.series(),
         steps,
         incidents,
-        explanation(),
+        explanation(byFleet),
         worstClient(),
         trace.lines());
   }
 
-  private Explanation explanation() {
+  private Explanation explanation(Map<String, Figures> byFleet) {
+    List<Explanation.Lost> lost =
+        scenario.fleets().stream()
+            .map(
+                fleet ->
+                    new Explanation.Lost(
+                        fleet.name(),
+                        (long) requireNonNull(byFleet.get(fleet.name())).get(Metric.LOST_RECORDS),
+                        GoverningSettings.ofLoss(fleet)))
+            .filter(own -> own.records() > 0)
+            .toList();
     return new Explanation(
         ledger.waits.totals(),
         ledger.cluster.down.all(scenario.cluster()),
+        fleets.stream().flatMap(FleetMeter::failures).toList(),
+        lost,
         ledger.incidents.withoutEffect(),
         Doubts.of(scenario, ledger.cluster, ledger.incidents, ledger.total.whole.hasHarm()));
   }

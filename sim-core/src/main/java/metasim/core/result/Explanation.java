@@ -1,17 +1,35 @@
 package metasim.core.result;
 
 import java.util.List;
+import metasim.core.event.RecordFailure;
 
 /**
- * Why a run's clients waited, and what the run cannot tell.
+ * Why a run's records waited, failed or were lost, and what the run cannot tell.
  *
  * @param waits the longest first
  * @param eventsWithoutEffect the scenario's events that changed nothing, each with its reason
  */
 public record Explanation(
-    List<WaitTotal> waits, List<DownTopic> down, List<String> eventsWithoutEffect, Doubt doubt) {
+    List<WaitTotal> waits,
+    List<DownTopic> down,
+    List<Failed> failed,
+    List<Lost> lost,
+    List<String> eventsWithoutEffect,
+    Doubt doubt) {
   public static final Explanation NONE =
-      new Explanation(List.of(), List.of(), List.of(), Doubt.NONE);
+      new Explanation(List.of(), List.of(), List.of(), List.of(), List.of(), Doubt.NONE);
+
+  /**
+   * A fleet's records that failed for one reason, with the settings that let them, as {@code
+   * key=value}.
+   */
+  public record Failed(String fleet, long records, RecordFailure reason, List<String> settings) {}
+
+  /**
+   * A fleet's acknowledged records that are not in the log, with its {@code acks} unless that is
+   * {@code all}.
+   */
+  public record Lost(String fleet, long records, List<String> settings) {}
 
   /** Why a run without harm at its end does not show that all is well. */
   public enum Doubt {

@@ -3,6 +3,8 @@ package metasim.reports.content.run;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -19,7 +21,7 @@ final class Causes {
   /** A reason with less of the time than this is left to {@code result.json}. */
   private static final double NOTABLE_SHARE = 0.02;
 
-  private static final int TOPICS_TOLD_MAX = 8;
+  private static final int LINES_MAX = 10;
 
   private Causes() {}
 
@@ -34,7 +36,60 @@ final class Causes {
         clientMs(outages) > clientMs(others) && clients(outages) >= 0.9 * clients(others);
     List<Block> blocks = new ArrayList<>(shares(others, clientMs(explanation.waits()), downFirst));
     blocks.addAll(downFirst ? 0 : blocks.size(), down(explanation.down()));
+    blocks.addAll(records(explanation));
     return blocks;
+  }
+
+  /** Fleets that share a reason and its settings share a line. */
+  private static List<Block> records(Explanation explanation) {
+    Map<Text, Map<String, Long>> fates = new LinkedHashMap<>();
+    for (Explanation.Lost lost : explanation.lost()) {
+      Text why =
+          lost.settings().isEmpty()
+              ? Text.of("no in-sync replica survived with them")
+              : Text.of("they were acknowledged before they were replicated");
+      fates
+          .computeIfAbsent(fate("lost", why, lost.settings()), unused -> new LinkedHashMap<>())
+          .put(lost.fleet(), lost.records());
+    }
+    explanation.failed().stream()
+        .sorted(Comparator.comparingLong(Explanation.Failed::records).reversed())
+        .forEach(
+            failed ->
+                fates
+                    .computeIfAbsent(
+                        fate("failed", Text.plain(failed.reason().text()), failed.settings()),
+                        unused -> new LinkedHashMap<>())
+                    .put(failed.fleet(), failed.records()));
+    List<Text> lines = new ArrayList<>();
+    fates.forEach(
+        (fate, fleets) ->
+            lines.add(
+                Text.of(
+                    "{} of {} {}.",
+                    Format.number(
+                        (double) fleets.values().stream().mapToLong(Long::longValue).sum()),
+                    Format.scopes(List.copyOf(fleets.keySet())),
+                    fate)));
+    return bullets(Text.of("*Records that did not arrive,* and why:"), lines);
+  }
+
+  private static Text fate(String verb, Text why, List<String> settings) {
+    return Text.join(
+        "; ",
+        List.of(
+            Text.of("{}, as {}", verb, why),
+            Text.list(settings.stream().map(Text::code).toList())));
+  }
+
+  private static List<Block> bullets(Text lead, List<Text> all) {
+    List<Text> lines = new ArrayList<>(all.subList(0, Math.min(all.size(), LINES_MAX)));
+    if (all.size() > LINES_MAX) {
+      lines.add(Text.of("{} more are in `result.json`.", all.size() - LINES_MAX));
+    }
+    return lines.isEmpty()
+        ? List.of()
+        : List.of(Block.Paragraph.of(lead), new Block.Bullets(lines));
   }
 
   private static double clientMs(List<WaitTotal> totals) {
@@ -76,17 +131,9 @@ final class Causes {
   }
 
   private static List<Block> down(List<DownTopic> topics) {
-    List<Text> lines =
-        new ArrayList<>(topics.stream().limit(TOPICS_TOLD_MAX).map(Causes::down).toList());
-    if (topics.size() > TOPICS_TOLD_MAX) {
-      lines.add(Text.of("{} more are in `result.json`.", topics.size() - TOPICS_TOLD_MAX));
-    }
-    return lines.isEmpty()
-        ? List.of()
-        : List.of(
-            Block.Paragraph.of(
-                Text.of("*Partitions that stayed down,* which no client setting shortens:")),
-            new Block.Bullets(lines));
+    return bullets(
+        Text.of("*Partitions that stayed down,* which no client setting shortens:"),
+        topics.stream().map(Causes::down).toList());
   }
 
   private static Text down(DownTopic topic) {

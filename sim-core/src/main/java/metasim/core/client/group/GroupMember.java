@@ -256,10 +256,6 @@ public final class GroupMember {
     context.probe().heldUp(WaitScope.CLIENT, fromUs, reason, ClientProbe.NO_BROKER);
   }
 
-  private static Consumer<GroupResponse> done(Consumer<ErrorCode> onDone) {
-    return response -> onDone.accept(response.error());
-  }
-
   private void sendJoin(BiConsumer<Api, ErrorCode> onDone) {
     GroupRequest.Join join =
         InitialState.joinOf(context.fleet(), new Subscription(memberId, topics));

@@ -83,10 +83,12 @@ final class FetchLoop implements Runnable {
     }
     if (fetching && !due.equals(fetched)) {
       link.awaitAnswer();
+    } else if (!fetching && !due.isEmpty()) {
+      fetchUnlessFull(due);
     }
-    if (fetching || due.isEmpty()) {
-      return;
-    }
+  }
+
+  private void fetchUnlessFull(List<Position> due) {
     if (queueFullUntilUs <= handle.nowUs() && fetcher.isQueueFull()) {
       queueFullUntilUs = handle.nowUs() + fetcher.config.queueBackoffUs;
     }
