@@ -49,12 +49,12 @@ class ArchitectureTest {
     client: BASE network initial
     client.group: BASE network initial client
     client.LIBRARY: BASE network initial client client.group
-      client.perconnection: BASE network initial client client.java
+    client.perconnection: BASE network initial client client.java
     fault: BASE network cluster cluster.*
     result: BASE
     incident: BASE result
     metrics: BASE result incident
-    fastforward: BASE network cluster cluster.* client metrics
+    fastforward: BASE network initial cluster cluster.* client client.group metrics
     """
           .replace("BASE", "settings model scenario metadata protocol event");
 

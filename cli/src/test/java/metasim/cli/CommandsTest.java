@@ -50,7 +50,7 @@ class CommandsTest {
         .isEqualTo("metasim run small.yaml --set reconnect.backoff.ms=50 --seed 7 --runs 3");
     assertThat(folder.resolve("out/result.json")).hasContent(run.out());
     assertThat(folder.resolve("out/report.html")).doesNotExist();
-    assertThat(run.err()).containsOnlyOnce("warning:").contains("reconnect.backoff.max.ms");
+    assertThat(run.err()).containsOnlyOnce("is set without reconnect.backoff.max.ms");
   }
 
   @Test

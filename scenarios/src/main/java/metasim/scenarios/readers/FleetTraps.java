@@ -25,7 +25,7 @@ final class FleetTraps {
   private static final Trap NO_ACKS =
       new Trap(
           "no broker confirms a record, so all that go to a failed or former leader are lost without an error",
-          "set it to -1, to wait for all in-sync replicas");
+          "set it to -1 (all, or WaitForAll in Sarama), to wait for all in-sync replicas");
   private static final Trap LEADER_ACKS =
       new Trap(
           "the leader alone confirms a record, so confirmed records are lost if it fails or is cut off before its followers copy them",

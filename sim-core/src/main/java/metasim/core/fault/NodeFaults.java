@@ -93,7 +93,15 @@ record NodeFaults(
 
   private String label(String verb, List<Node> affected, List<String> phrases) {
     boolean hitsAllBrokers = affected.size() > 2 && affected.equals(cluster.brokers());
-    return verb + " " + (hitsAllBrokers ? "all brokers" : String.join(", ", phrases));
+    List<Integer> ids = affected.stream().map(Node::id).toList();
+    String rack = cluster.spec().rackOfAll(ids);
+    boolean hitsRack =
+        ids.size() > 1
+            && cluster.brokers().containsAll(affected)
+            && cluster.spec().racks().getOrDefault(rack, List.of()).size() == ids.size();
+    return verb
+        + " "
+        + (hitsAllBrokers ? "all brokers" : hitsRack ? "zone " + rack : String.join(", ", phrases));
   }
 
   private static String actor(List<Node> affected) {

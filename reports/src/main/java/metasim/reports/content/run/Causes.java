@@ -22,6 +22,7 @@ final class Causes {
   private static final double NOTABLE_SHARE = 0.02;
 
   private static final int LINES_MAX = 10;
+  private static final int PARTITIONS_NAMED_MAX = 5;
 
   private Causes() {}
 
@@ -169,8 +170,11 @@ final class Causes {
   }
 
   private static String partitions(DownTopic topic) {
-    return (topic.partitions().size() == 1 ? "Partition " : "Partitions ")
-        + Format.scopes(topic.partitions().stream().map(String::valueOf).toList());
+    List<Text> numbers =
+        topic.partitions().stream().map(number -> Text.plain(number.toString())).toList();
+    return numbers.size() > PARTITIONS_NAMED_MAX
+        ? Format.count(numbers.size(), "partition")
+        : (numbers.size() == 1 ? "Partition " : "Partitions ") + Text.list(numbers);
   }
 
   private static String brokers(List<String> brokers, String zone) {

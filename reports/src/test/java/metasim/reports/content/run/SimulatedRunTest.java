@@ -167,6 +167,27 @@ class SimulatedRunTest {
     assertThat(Reports.page(result).facts()).contains("5 java-3.9 producers");
   }
 
+  @Test
+  void aLostRackIsNamedAndThePartitionsThatStayDownComeApart() {
+    StudyResult result =
+        simulate(
+            """
+      duration: 50s
+      cluster: {brokers: 6, racks: {east: [1, 2], west: [3, 4], north: [5, 6]}}
+      topics: [{name: orders, partitions: 6, replicas: 3}, {name: logs, assignment: [[1], [3]]}]
+      fleets: [{name: many, count: 10, topics: [orders]}, {name: few, count: 1, topics: [logs]}]
+      events: [{at: 5s, lose-rack: east}]
+      """);
+
+    assertThat(Words.of(RunFinding.of(result)))
+        .containsSubsequence(
+            "vanish zone east",
+            "unanswered request",
+            "in zone east",
+            "stayed down",
+            "Topic logs has one replica. Partition 0");
+  }
+
   private static String summary(StudyResult result) {
     return Terminal.of(Reports.summary(result), false).replaceAll("\\s+", " ");
   }

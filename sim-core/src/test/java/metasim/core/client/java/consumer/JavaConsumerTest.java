@@ -73,9 +73,10 @@ class JavaConsumerTest extends SeededTest {
   void commitsDoNotPileUpBehindACoordinatorThatIsSilent() {
     TestScenario test =
         reading(consumers("java-4.3").coordinator(1).set("auto.commit.interval.ms", 1)).lasting(7);
-    long unhindered = test.events(RunOptions.DEFAULT);
+    RunOptions exact = new RunOptions(null, true);
+    long unhindered = test.events(exact);
     test.at(0.5, new NodeAction.Pause(TestScenario.broker(1), Duration.ofSeconds(6)));
-    assertThat(test.events(RunOptions.DEFAULT)).isLessThan(unhindered / 3);
+    assertThat(test.events(exact)).isLessThan(unhindered / 3);
   }
 
   @Test
