@@ -34,3 +34,11 @@ misses:
     cells:
       - vanish java3-request5s max_latency_ms
       - vanish java3-request5s recovery_s
+
+  - cause: >-
+      The predicting model has no sequence numbers. A real idempotent producer that learns of a new
+      leader sends it nothing while an older batch waits at the silent one
+    cells:
+      - max-age-pause java4-max-age-5s delayed_records
+      - max-age-pause java3-max-age-5s delayed_records
+      - max-age-pause java4-max-age-5s-request-20s delayed_records

@@ -90,7 +90,9 @@ class RandomScenariosTest {
   }
 
   static void checkMild(Scenario scenario) {
-    for (RunResult result : runSoundly(scenario)) {
+    List<RunResult> results = runSoundly(scenario);
+    checkLonger(scenario, results.get(0));
+    for (RunResult result : results) {
       Incident last = result.incidents().get(result.incidents().size() - 1);
       assertThat(last.startMs()).as("start of the calm").isEqualTo(RandomEvents.CALM_MS);
       assertThat(last.total().get(Metric.FAILED_RECORDS)).as("records failed in the calm").isZero();
@@ -109,7 +111,7 @@ class RandomScenariosTest {
     }
   }
 
-  /** A recovered run's findings do not depend on when it ends, unless something new happens. */
+  /** Once all faults are over, a recovered run's findings do not depend on when it ends. */
   private static void checkLonger(Scenario scenario, RunResult result) {
     Diagnosis.Kind verdict = OnCallRules.diagnose(scenario, result).verdict();
     if (!RECOVERED.contains(verdict)) {
@@ -150,7 +152,6 @@ class RandomScenariosTest {
         .as("a second run is identical")
         .isTrue();
 
-    checkLonger(scenario, exact);
     List<RunResult> results = List.of(exact, Simulation.run(scenario, SEED, RunOptions.DEFAULT));
     for (RunResult result : results) {
       assertThat(result.total().values().values())

@@ -67,12 +67,12 @@ final class Causes {
         (fate, fleets) ->
             lines.add(
                 Text.of(
-                    "{} of {} {}.",
+                    "{}: {} {}.",
+                    Format.scopes(List.copyOf(fleets.keySet())),
                     Format.number(
                         (double) fleets.values().stream().mapToLong(Long::longValue).sum()),
-                    Format.scopes(List.copyOf(fleets.keySet())),
                     fate)));
-    return bullets(Text.of("*Records that did not arrive,* and why:"), lines);
+    return bullets(Text.of("*Records that did not arrive* in one typical run, and why:"), lines);
   }
 
   private static Text fate(String verb, Text why, List<String> settings) {
