@@ -24,6 +24,7 @@ final class Sequences {
   }
 
   private @Nullable ProducerId id;
+  private boolean anyExpired;
   private int epoch;
 
   /** Until this is called, and without idempotence for ever, no batch is numbered or held back. */
@@ -39,6 +40,10 @@ final class Sequences {
     boolean othersUnfinished = head != head.queue.first;
     if (head.isNumbered()) {
       return othersUnfinished;
+    }
+    // The sender asks this of every queue in every pass, so spare it the look-up.
+    if (epoch == 0 && !anyExpired) {
+      return false;
     }
     Counter counter = head.queue.counter();
     if (!othersUnfinished && counter.afterUnresolved != NONE) {
@@ -73,6 +78,7 @@ final class Sequences {
   void onExpired(ProducerBatch batch) {
     if (batch.isNumbered() && (batch.attempts > 1 || !batch.inFlight)) {
       Counter counter = batch.queue.counter();
+      anyExpired = true;
       counter.afterUnresolved = Math.max(counter.afterUnresolved, batch.build().sequence() + 1);
     }
   }
