@@ -32,6 +32,7 @@ class CausesTest {
           overload                    | 2000 | slow_connect      | events.deploy.jitter=20s
           refresh-storm               | 56   | apply             | events.lag.slowest=1s
           rolling-restart             | 40   | follower_behind   | replica.fetch.backoff.ms=0
+          sarama-burst                | 20   | batching          | Producer.Flush.Frequency=50
           silent-broker               | 30   | unanswered        | request.timeout.ms=10000
           stuck-broker                | 12   | apply             | events.stuck.for=5s
           zookeeper-failover          | 20   | detect_controller | zookeeper.session.timeout.ms=6000

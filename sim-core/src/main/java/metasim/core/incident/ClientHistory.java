@@ -34,7 +34,7 @@ public final class ClientHistory {
 
   private final ClusterHistory cluster;
   private final String host;
-  private final List<Integer> bootstrap;
+  private final FleetSpec fleet;
   private final boolean consumes;
   private final Need need;
   private final @Nullable GroupHistory group;
@@ -58,7 +58,7 @@ public final class ClientHistory {
     this.group = group;
     bootstrappedUs = fleet.start() == null ? Micros.LONG_AGO : Micros.NEVER;
     host = fleet.name();
-    bootstrap = fleet.bootstrap();
+    this.fleet = fleet;
     consumes = fleet.profile().role() == Role.CONSUMER;
     need = needOf(fleet);
   }
@@ -209,7 +209,7 @@ public final class ClientHistory {
       return cause.isKnown() ? cause : application;
     }
     return lastErrorUs >= batch.dueUs(0)
-        ? new Cause(WaitReason.RETRY_BACKOFF, Cause.NO_BROKER)
+        ? new Cause(GoverningSettings.afterError(fleet), Cause.NO_BROKER)
         : anyObstacle(moment);
   }
 
@@ -238,6 +238,7 @@ public final class ClientHistory {
   }
 
   private Cause whileBootstrapping(Moment moment) {
+    List<Integer> bootstrap = fleet.bootstrap();
     if (bootstrap.stream().allMatch(id -> cluster.servers.isSilent(id, host, moment))) {
       return new Cause(WaitReason.NO_BOOTSTRAP, bootstrap.get(0));
     }

@@ -77,6 +77,24 @@ public final class GoverningSettings {
         : List.of();
   }
 
+  /**
+   * A record that met an error has waited for a batch and for a backoff. The longer one is named.
+   */
+  static WaitReason afterError(FleetSpec fleet) {
+    return millis(WaitReason.BATCHING, fleet) > millis(WaitReason.RETRY_BACKOFF, fleet)
+        ? WaitReason.BATCHING
+        : WaitReason.RETRY_BACKOFF;
+  }
+
+  private static long millis(WaitReason reason, FleetSpec fleet) {
+    List<Setting<?>> settings = fleet.profile().library().governing(reason, fleet.profile().role());
+    return !settings.isEmpty()
+            && fleet.config().isDefined(settings.get(0))
+            && fleet.config().get(settings.get(0)) instanceof Long value
+        ? value
+        : 0;
+  }
+
   static List<String> ofCluster(WaitReason reason, Scenario scenario) {
     boolean kraft = scenario.cluster().profile().mode() == Mode.KRAFT;
     Setting<Long> session =
