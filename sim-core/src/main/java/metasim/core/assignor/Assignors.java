@@ -52,7 +52,7 @@ public final class Assignors {
       int share =
           partitions / subscribers.size() + (rank < partitions % subscribers.size() ? 1 : 0);
       for (int taken = 0; taken < share; taken++) {
-        shares.get(subscribers.get(rank)).add(new TopicPartition(topic, next++));
+        shares.get(subscribers.get(rank)).add(topic.partition(next++));
       }
     }
   }
@@ -70,7 +70,7 @@ public final class Assignors {
       int first = found < 0 ? -found - 1 : found;
       for (int partition = 0; partition < requireNonNull(counts.get(topic)); partition++) {
         int member = takers.get((first + partition) % takers.size());
-        shares.get(member).add(new TopicPartition(topic, partition));
+        shares.get(member).add(topic.partition(partition));
         nextMember = member + 1;
       }
     }

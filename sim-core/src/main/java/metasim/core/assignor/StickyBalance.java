@@ -103,7 +103,7 @@ public final class StickyBalance {
     counts.forEach(
         (topic, count) ->
             IntStream.range(0, count)
-                .mapToObj(index -> new TopicPartition(topic, index))
+                .mapToObj(index -> topic.partition(index))
                 .filter(partition -> !owned.contains(partition))
                 .forEach(free::add));
   }

@@ -142,6 +142,11 @@ public abstract class Channel implements Connection.Listener {
     return isIntact() && !requireNonNull(connection).isMuted();
   }
 
+  /** Whether its one request stands for its own repeats, none of which would time out. */
+  public final boolean isResting() {
+    return inFlight == 1 && requireNonNull(connection).isResting();
+  }
+
   public final boolean isDisconnected() {
     return state == State.DISCONNECTED;
   }

@@ -53,6 +53,11 @@ final class ClientProcess implements Clock {
       tell(channel::onTimedOut);
     }
 
+    @Override
+    public void onResumed() {
+      tell(channel::onResumed);
+    }
+
     boolean isOpen() {
       return channel.runsOver(connection);
     }

@@ -18,11 +18,20 @@ public record ExponentialBackoff(long initialMs, long maxMs, boolean cappedAfter
 
   /** The wait after so many earlier failures. */
   public long drawUs(int attempts, RandomStream random) {
+    return waitUs(attempts, maxMs <= initialMs ? 1 : random.nextDouble(1 - JITTER, 1 + JITTER));
+  }
+
+  /** The least that {@link #drawUs} can give. */
+  public long shortestUs(int attempts) {
+    return waitUs(attempts, 1 - JITTER);
+  }
+
+  private long waitUs(int attempts, double jitter) {
     if (maxMs <= initialMs) {
       return Micros.ofMillis(cappedAfterJitter ? maxMs : initialMs);
     }
     double nominalMs = Math.min(Math.scalb((double) initialMs, attempts), (double) maxMs);
-    long jitteredMs = (long) (nominalMs * random.nextDouble(1 - JITTER, 1 + JITTER));
+    long jitteredMs = (long) (nominalMs * jitter);
     return Micros.ofMillis(cappedAfterJitter ? Math.min(jitteredMs, maxMs) : jitteredMs);
   }
 }

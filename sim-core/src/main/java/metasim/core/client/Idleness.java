@@ -76,7 +76,7 @@ public final class Idleness {
       Function<Topic, @Nullable TopicImage> cache,
       double recordsPerVisit,
       long ownLimitUs) {
-    return isUsedOften(context, 0, ownLimitUs)
+    return isUsedOften(context, leastShare(context, cache) / recordsPerVisit, ownLimitUs)
         || isUsedOften(context, rarestLeader(context, cache) / recordsPerVisit, ownLimitUs);
   }
 
@@ -88,6 +88,19 @@ public final class Idleness {
     long limitUs = Math.min(ownLimitUs, context.surroundings().brokerIdleLimitUs());
     return limitUs > context.surroundings().durationUs()
         || context.fleet().rate() * Micros.toSeconds(limitUs) * share >= USES_PER_LIMIT_MIN;
+  }
+
+  /** No leader gets less than this share. That is much quicker to tell than the rarest's own. */
+  private static double leastShare(
+      ClientContext context, Function<Topic, @Nullable TopicImage> cache) {
+    List<Topic> topics = context.topics();
+    double least = context.fleet().keyWeights().isEmpty() ? 1 : 0;
+    for (int index = 0; index < topics.size(); index++) {
+      TopicImage image = cache.apply(topics.get(index));
+      double share = context.fleet().topicWeights().share(index, topics.size());
+      least = Math.min(least, image == null ? 0 : share / image.partitionCount());
+    }
+    return least;
   }
 
   private static double rarestLeader(

@@ -138,10 +138,10 @@ public final class ProducerApplication implements Client {
     return producer instanceof Skippable skippable ? Optional.of(skippable) : Optional.empty();
   }
 
-  /** The {@link Shortcut} has moved the workload on too far. It goes on from now instead. */
-  public void resume() {
+  /** The {@link Shortcut} has moved the workload on too far. It goes on from that time instead. */
+  public void resume(long fromUs) {
     if (state == State.SENDING) {
-      workload.skipTo(context.nowUs());
+      workload.skipTo(fromUs);
       run();
     }
   }
@@ -164,7 +164,7 @@ public final class ProducerApplication implements Client {
 
   private void sendDueRecords() {
     long nowUs = context.nowUs();
-    while (state == State.SENDING && workload.dueUs() <= nowUs) {
+    while (state == State.SENDING && (workload.dueUs() <= nowUs || bringsForward())) {
       Producer current = usableProducer();
       if (shortcut != null
           && current instanceof Skippable skippable
@@ -193,6 +193,12 @@ public final class ProducerApplication implements Client {
     if (state == State.SENDING) {
       nextRecord.setAt(workload.dueUs());
     }
+  }
+
+  private boolean bringsForward() {
+    return shortcut != null
+        && producer instanceof Skippable skippable
+        && shortcut.bringsForward(skippable, workload);
   }
 
   private void unblock() {

@@ -19,7 +19,12 @@ public interface Skippable {
   /** The broker for which a record would leave as promptly as ever, with nothing in its way. */
   int promptLeader(Topic topic, int partition);
 
-  /** The same for the requests that begin and end its transactions. */
+  /** Whether a record would only join its queue, as the leader can take no request. */
+  default boolean holdsBack(Topic topic, int partition) {
+    return false;
+  }
+
+  /** The broker that would promptly get the requests that begin and end its transactions. */
   default int promptCoordinator() {
     return NONE;
   }

@@ -104,6 +104,11 @@ public final class Workload {
    */
   public void startAt(long timeUs) {
     skipTo(timeUs);
+    bringForward(timeUs);
+  }
+
+  /** The current record is due by then. */
+  public void bringForward(long timeUs) {
     broughtForwardToUs = timeUs;
   }
 

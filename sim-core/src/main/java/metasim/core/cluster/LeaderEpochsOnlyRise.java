@@ -5,7 +5,6 @@ import metasim.core.kernel.Invariant;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metadata.TopicPartition;
 
 /** A partition's leader epoch never falls, and has one leader, who is in the ISR. */
 final class LeaderEpochsOnlyRise implements Invariant {
@@ -39,7 +38,7 @@ final class LeaderEpochsOnlyRise implements Invariant {
       int leastEpoch = was.leaderEpoch() + (is.leader() == was.leader() ? 0 : 1);
       if (is.leaderEpoch() < leastEpoch || (is.hasLeader() && !is.isr().contains(is.leader()))) {
         throw new IllegalStateException(
-            new TopicPartition(after.topic(), index) + " went from " + was + " to " + is);
+            after.topic().partition(index) + " went from " + was + " to " + is);
       }
     }
   }

@@ -31,6 +31,9 @@ public interface ClientProbe {
   /** Records that were due and have not ended. It means nothing for a consumer. */
   long outstandingRecords();
 
+  /** For how long it has had such records, and has met neither an error nor the end of one. */
+  long stuckUs();
+
   /** The broker acknowledged the batch. */
   void delivered(RecordBatch batch);
 

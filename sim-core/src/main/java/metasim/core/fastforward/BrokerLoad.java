@@ -49,7 +49,7 @@ final class BrokerLoad {
 
   private void add(FleetSkipper fleet, Map<Integer, Work> works) {
     FleetSpec spec = fleet.spec();
-    double requestsPerRecord = 1 / fleet.recordsPerRequest();
+    double requestsPerRecord = 1 / fleet.estimateRecordsPerRequest();
     for (int index = 0; index < spec.topics().size(); index++) {
       TopicRoutes topic = routes.of(spec.topics().get(index));
       TopicImage image = routes.image().topic(topic.topic);

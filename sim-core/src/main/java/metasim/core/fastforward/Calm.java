@@ -16,18 +16,46 @@ final class Calm {
   /** Judging what has been troubled costs more than skipping a few records one by one. */
   private static final long LOOK_US_MIN = 250 * Micros.MILLISECOND;
 
+  /** What has lasted for some time is blurred by at most one part in so many of that time. */
+  private static final int RESOLUTION = 32;
+
+  private final long measureFromUs;
+  private final long endUs;
   private final TreeSet<Long> faultTimesUs = new TreeSet<>();
   private ClusterImage image;
   private long nextFaultUs;
   private long changedUs = Micros.LONG_AGO;
   private long changedVersion;
+  private int era;
+  private long commitAwaitedUntilUs = Micros.LONG_AGO;
   private long settledUs = Micros.NEVER;
 
   Calm(Scenario scenario, ClusterImage initial) {
     image = initial;
+    measureFromUs = Micros.of(scenario.measureFrom());
+    endUs = Micros.of(scenario.duration());
     scenario.events().forEach(event -> faultTimesUs.add(Micros.of(event.at())));
     faultTimesUs.add(Micros.NEVER);
     nextFaultUs = faultTimesUs.first();
+  }
+
+  /** How far a record may be moved in time, where nothing has changed for so long. */
+  static long toleranceUs(long unchangedUs) {
+    return Math.min(unchangedUs / RESOLUTION, FastForward.LEAD_US);
+  }
+
+  /** No record that is due from then on may be counted now, as the metrics begin or end there. */
+  long horizonUs(long nowUs) {
+    return nowUs < measureFromUs ? measureFromUs : endUs;
+  }
+
+  /** A judgement of a route holds only in the era in which it was made. */
+  int era() {
+    return era;
+  }
+
+  void endEra() {
+    era++;
   }
 
   Set<Long> faultTimesUs() {
@@ -39,6 +67,15 @@ final class Calm {
       nextFaultUs = requireNonNull(faultTimesUs.ceiling(nowUs));
     }
     return nextFaultUs - nowUs;
+  }
+
+  void onFault(long nowUs) {
+    commitAwaitedUntilUs = nowUs + FastForward.LEAD_US;
+  }
+
+  /** Whether a fault has just begun, and no leader has moved for it yet. */
+  boolean awaitsCommit(long nowUs) {
+    return nowUs < commitAwaitedUntilUs;
   }
 
   boolean isSettled() {
@@ -70,8 +107,11 @@ final class Calm {
   boolean isDisturbedBy(ClusterImage committed) {
     ClusterImage before = image;
     image = committed;
-    return before.topics().stream()
-        .anyMatch(topic -> isDisturbed(topic, committed.topic(topic.topic())));
+    boolean disturbs =
+        before.topics().stream()
+            .anyMatch(topic -> isDisturbed(topic, committed.topic(topic.topic())));
+    commitAwaitedUntilUs = disturbs ? Micros.LONG_AGO : commitAwaitedUntilUs;
+    return disturbs;
   }
 
   private static boolean isDisturbed(TopicImage before, @Nullable TopicImage after) {
@@ -97,6 +137,7 @@ final class Calm {
   }
 
   void disturb(long nowUs) {
+    endEra();
     changedUs = nowUs;
     changedVersion = image.version();
     settledUs = Micros.NEVER;

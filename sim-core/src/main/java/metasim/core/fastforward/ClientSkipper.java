@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * Decides which of one producer's records are skipped.
  *
  * <ul>
- *   <li>AWAKE: each record is judged as it falls due, and is skipped if its route flows.
+ *   <li>AWAKE: each record is judged as it falls due, and is skipped if its route flows. While
+ *       nothing changes, the next few are judged with it.
  *   <li>SAMPLING: all are simulated, and their latencies go into the sample.
  *   <li>ASLEEP: they are a rate, until the cluster changes or one would take a route that is not
  *       quiet.
@@ -46,6 +47,15 @@ final class ClientSkipper implements Shortcut {
    */
   private int foreseen = Skippable.NONE;
 
+  /** When the last record was due that was skipped early, and that can be taken back. */
+  private long readUntilUs = Micros.LONG_AGO;
+
+  /** The same for one that cannot, as it has been sent or is in a log. */
+  private long sentUntilUs = Micros.LONG_AGO;
+
+  /** The records that are due up to this time have been counted, and now come again. */
+  private long repeatsUntilUs = Micros.LONG_AGO;
+
   ClientSkipper(FleetSkipper fleet, ProducerApplication application) {
     this.fleet = fleet;
     this.application = application;
@@ -56,21 +66,18 @@ final class ClientSkipper implements Shortcut {
   @Override
   public boolean skips(Skippable producer, Workload workload) {
     long nowUs = fleet.nowUs();
-    int partition = foreseen;
-    foreseen = Skippable.NONE;
-    // Asking makes it track the topic, which it must not do before initTransactions has returned.
-    if (partition == Skippable.NONE
-        && (transactions == null || producer.promptCoordinator() != Skippable.NONE)) {
-      partition = producer.partitionOf(workload.topic(), workload.key());
+    int partition = takePartition(producer, workload);
+    if (state == State.ASLEEP || workload.dueUs() <= repeatsUntilUs) {
+      // A sleeper's rate stands for this record too.
+      fleet.uncount(workload.topic(), partition);
     }
     if (state == State.ASLEEP) {
-      // The rate stands for this record too, which is about to be counted by itself.
       state = State.AWAKE;
-      fleet.onWoken(workload.topic(), partition);
+      fleet.onWoken();
     }
     if (samples(producer, nowUs)
         || workload.dueUs() < nowUs
-        || !trySkip(producer, workload.topic(), partition, nowUs)) {
+        || !trySkip(producer, workload, partition)) {
       simulatedUs = nowUs;
       return false;
     }
@@ -84,12 +91,39 @@ final class ClientSkipper implements Shortcut {
     return true;
   }
 
+  @Override
+  public boolean bringsForward(Skippable producer, Workload workload) {
+    long untilUs = fleet.aheadUntilUs();
+    long nowUs = fleet.nowUs();
+    if (workload.dueUs() >= untilUs
+        || state != State.AWAKE
+        || transactions != null
+        || nowUs <= repeatsUntilUs
+        || fleet.sample.needsSamplers()
+        || !producer.followsKeys()) {
+      return false;
+    }
+    for (; workload.dueUs() < untilUs; workload.advance()) {
+      int partition = takePartition(producer, workload);
+      if (!trySkip(producer, workload, partition)) {
+        foreseen = partition;
+        return onlyWaits(producer, workload, nowUs);
+      }
+    }
+    return false;
+  }
+
   /** The cluster has changed, or is about to. */
   void wake() {
-    if (state == State.ASLEEP) {
-      application.resume();
-    } else if (state == State.SAMPLING) {
+    long fromUs = Math.max(fleet.nowUs(), sentUntilUs + 1);
+    if (state == State.SAMPLING) {
       setSampling(false);
+    } else if (state == State.ASLEEP) {
+      application.resume(fromUs);
+    } else if (readUntilUs > fromUs) {
+      repeatsUntilUs = readUntilUs;
+      readUntilUs = Micros.LONG_AGO;
+      application.resume(fromUs);
     }
     state = State.AWAKE;
     foreseen = Skippable.NONE;
@@ -99,6 +133,16 @@ final class ClientSkipper implements Shortcut {
     if (state == State.ASLEEP) {
       application.skippable().ifPresent(Skippable::keepAlive);
     }
+  }
+
+  private int takePartition(Skippable producer, Workload workload) {
+    int partition = foreseen;
+    foreseen = Skippable.NONE;
+    // Asking makes it track the topic, which it must not do before initTransactions has returned.
+    return partition == Skippable.NONE
+            && (transactions == null || producer.promptCoordinator() != Skippable.NONE)
+        ? producer.partitionOf(workload.topic(), workload.key())
+        : partition;
   }
 
   private boolean samples(Skippable producer, long nowUs) {
@@ -124,22 +168,42 @@ final class ClientSkipper implements Shortcut {
     fleet.onSampling(on);
   }
 
-  private boolean trySkip(Skippable producer, Topic topic, int partition, long nowUs) {
-    if (!fleet.maySkip(nowUs, simulatedUs)
+  private boolean trySkip(Skippable producer, Workload workload, int partition) {
+    long nowUs = fleet.nowUs();
+    if (partition == Skippable.NONE
+        || !fleet.maySkip(nowUs, simulatedUs)
         || (transactions != null && !transactions.flows(producer, nowUs))) {
       return false;
     }
-    int leader =
-        partition == Skippable.NONE ? Skippable.NONE : producer.promptLeader(topic, partition);
+    int leader = producer.promptLeader(workload.topic(), partition);
     if (leader == Skippable.NONE) {
       return false;
     }
-    Route route = fleet.routes.of(topic).route(partition);
-    if (!fleet.trySkip(route, leader)) {
+    Route route = fleet.routes.of(workload.topic()).route(partition);
+    long dueUs = workload.dueUs();
+    FleetSkipper.Skip skip = fleet.trySkip(route, leader, dueUs);
+    if (skip == FleetSkipper.Skip.NONE) {
       return false;
+    }
+    if (skip == FleetSkipper.Skip.READ) {
+      readUntilUs = dueUs;
+    } else if (dueUs > nowUs) {
+      sentUntilUs = dueUs;
     }
     probe.skipped(route.partition);
     producer.onSkipped(route.partition, leader);
+    return true;
+  }
+
+  /** Makes the foreseen record due now, if it would only join others that have long been stuck. */
+  private boolean onlyWaits(Skippable producer, Workload workload, long nowUs) {
+    if (foreseen == Skippable.NONE
+        || workload.dueUs() - nowUs > Calm.toleranceUs(probe.stuckUs())
+        || !producer.holdsBack(workload.topic(), foreseen)) {
+      return false;
+    }
+    sentUntilUs = workload.dueUs();
+    workload.bringForward(nowUs);
     return true;
   }
 

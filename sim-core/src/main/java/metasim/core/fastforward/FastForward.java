@@ -115,10 +115,14 @@ public final class FastForward {
   private void onEvent(SimEvent event) {
     SimEvent.Detail detail = event.detail();
     if (detail instanceof ClusterEvent.RebalanceStarted) {
+      calm.endEra();
       requireNonNull(groups.get(event.actor())).interrupt();
     } else if (detail instanceof FaultEvent || detail instanceof ClusterEvent.BrokerStopped) {
       disturb();
       groups.values().forEach(GroupWatch::interrupt);
+      if (detail instanceof FaultEvent.Started) {
+        calm.onFault(clock.nowUs());
+      }
     } else if (troublesRoutes(detail)) {
       disturb();
     } else if (!(detail instanceof ClusterEvent)) {

@@ -24,6 +24,16 @@ import org.jspecify.annotations.Nullable;
  * What the {@link ClientSkipper}s of one fleet share, and the count of the records that they skip.
  */
 final class FleetSkipper {
+  /** What has become of a record. */
+  enum Skip {
+    /** It has to be simulated. */
+    NONE,
+    /** It is taken to be written and read. */
+    READ,
+    /** It is taken to be written, and joins its partition's backlog. */
+    LOGGED
+  }
+
   final Routes routes;
   final LatencySample sample;
 
@@ -33,6 +43,7 @@ final class FleetSkipper {
   private final FleetSpec spec;
   private final FleetMeter meter;
   private final boolean followsVersions;
+  private final boolean awaitsIsr;
   private final long brokerIdleLimitUs;
   private final List<TopicRoutes> topics;
   private final List<GroupWatch> readers;
@@ -40,7 +51,12 @@ final class FleetSkipper {
   private final Timer keepAlive;
   private final List<TransactionalId> transactionalIds;
   private final NavigableSet<Long> faultTimesUs;
+  private final Backlogs backlogs;
   private boolean mayRest;
+
+  /** Some client may have skipped records early that are due up to this time. */
+  private long skippedUntilUs = Micros.LONG_AGO;
+
   private int sleepers;
   private int samplers;
   private long restingSinceUs;
@@ -61,6 +77,7 @@ final class FleetSkipper {
     clock = world.clock();
     spec = fleet.spec();
     followsVersions = world.model().get(ClientModel.METADATA_VERSION);
+    awaitsIsr = spec.awaitsIsr();
     long idleUs =
         world.scenario().cluster().config().micros(BrokerSettings.CONNECTIONS_MAX_IDLE_MS);
     brokerIdleLimitUs = idleUs < 0 ? Micros.NEVER : idleUs;
@@ -72,6 +89,7 @@ final class FleetSkipper {
     }
     keepAlive = clock.timer(this::keepAlive);
     meter.setSample(sample);
+    backlogs = new Backlogs(clock, calm, routes, fleet, meter, sample);
     transactionalIds = world.initial().transactionalIds().getOrDefault(spec.name(), List.of());
     faultTimesUs = TransactionWatch.faultTimesUs(world.scenario(), spec);
     if (!transactionalIds.isEmpty()) {
@@ -99,8 +117,10 @@ final class FleetSkipper {
     return fleet.runningClients() * spec.rate();
   }
 
-  double recordsPerRequest() {
-    return anyProducer().map(Skippable::recordsPerRequest).orElse(1.0);
+  double estimateRecordsPerRequest() {
+    double records = anyProducer().map(Skippable::recordsPerRequest).orElse(1.0);
+    backlogs.setRecordsPerBatch(spec.keyed() ? 1 : records);
+    return records;
   }
 
   /** Whether nothing is changing for the fleet, or about to. */
@@ -119,22 +139,45 @@ final class FleetSkipper {
 
   /**
    * Not where a fault would find the record still on its way, nor where its answer would bring
-   * news.
+   * news. Nor where a leader that is about to be replaced could still acknowledge it, and lose it.
    */
   boolean maySkip(long nowUs, long simulatedUs) {
     long untilFaultUs = calm.untilFaultUs(nowUs);
     return sample.isUsable()
         && (untilFaultUs > FastForward.LEAD_US || untilFaultUs > leadUs())
+        && (awaitsIsr || !calm.awaitsCommit(nowUs))
         && (!followsVersions || simulatedUs >= calm.settledUs());
   }
 
-  boolean trySkip(Route route, int leader) {
-    boolean flows =
-        routes.dataPlane().hasSoundLink(fleet.host(), leader) && routes.trySkip(route, leader);
-    if (flows) {
-      count(route.topic, route.partition.partition(), 1);
+  /** A record that is due before this time may be taken now. */
+  long aheadUntilUs() {
+    long nowUs = clock.nowUs();
+    return Math.min(nowUs + toleranceUs(), calm.horizonUs(nowUs));
+  }
+
+  /** Tries to skip a record that is due at that time, for the broker that its client would ask. */
+  Skip trySkip(Route route, int leader, long dueUs) {
+    if (!routes.dataPlane().hasSoundLink(fleet.host(), leader)) {
+      return Skip.NONE;
     }
-    return flows;
+    if (!routes.trySkipUnjudged(route, leader)) {
+      if (backlogs.tryAdd(route, leader, dueUs)) {
+        return onLogged();
+      }
+      if (!routes.trySkip(route, leader, toleranceUs())) {
+        // A transaction's records need their markers, so they are never appended in bulk.
+        boolean begun = transactionalIds.isEmpty() && backlogs.tryBegin(route, leader, dueUs);
+        return begun ? onLogged() : Skip.NONE;
+      }
+    }
+    count(route.topic, route.partition.partition(), 1);
+    skippedUntilUs = Math.max(skippedUntilUs, dueUs);
+    return Skip.READ;
+  }
+
+  /** A record that has been counted as skipped is about to be judged, and counted, by itself. */
+  void uncount(Topic topic, int partition) {
+    count(routes.of(topic), Math.max(0, partition), -1);
   }
 
   void onSampling(boolean on) {
@@ -149,11 +192,10 @@ final class FleetSkipper {
     }
   }
 
-  /** A sleeper's look-ahead has ended, at a record for this partition. */
-  void onWoken(Topic topic, int partition) {
+  /** A sleeper's look-ahead has ended. */
+  void onWoken() {
     addUpSleep();
     sleepers--;
-    count(routes.of(topic), Math.max(0, partition), -1);
   }
 
   void review() {
@@ -183,7 +225,8 @@ final class FleetSkipper {
     if (sleepers > 0) {
       countSkippedRecords();
     }
-    if (sleepers > 0 || samplers > 0) {
+    if (sleepers > 0 || samplers > 0 || skippedUntilUs > clock.nowUs()) {
+      skippedUntilUs = Micros.LONG_AGO;
       clients.forEach(ClientSkipper::wake);
       sleepers = 0;
     }
@@ -197,7 +240,7 @@ final class FleetSkipper {
         double records = sleptRecords * spec.share(index);
         topic.skippedWrites.add(
             records * spec.recordBytes(), spec.partitionWeights(topic.topic.name()));
-        countRead(topic, records);
+        topic.countRead(records);
       }
       uncountedRecords += sleptRecords;
       sleptRecords = 0;
@@ -207,16 +250,19 @@ final class FleetSkipper {
     meter.skipped(records);
   }
 
+  private long toleranceUs() {
+    return mayRest ? Calm.toleranceUs(calmUs()) : 0;
+  }
+
+  private Skip onLogged() {
+    uncountedRecords++;
+    return Skip.LOGGED;
+  }
+
   private void count(TopicRoutes topic, int partition, int records) {
     uncountedRecords += records;
     topic.skippedWrites.add((double) records * spec.recordBytes(), partition);
-    countRead(topic, records);
-  }
-
-  private static void countRead(TopicRoutes topic, double records) {
-    for (int i = 0; i < topic.readers.size(); i++) {
-      topic.readers.get(i).addSkipped(records);
-    }
+    topic.countRead(records);
   }
 
   private void addUpSleep() {

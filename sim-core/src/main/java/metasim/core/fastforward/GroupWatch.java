@@ -229,14 +229,14 @@ final class GroupWatch {
     return offeredAt != null;
   }
 
-  void takeOffered() {
+  void takeOffered(int records) {
     if (offeredTo == null) {
       return;
     }
     Cursor cursor = requireNonNull(offeredAt);
     boolean first = offeredTo.autoCommits() && !cursor.isUncommitted();
     if (offeredTo.autoCommits()) {
-      requireNonNull(group).addSkipped(cursor, 1);
+      requireNonNull(group).addSkipped(cursor, records);
     }
     offeredTo.onSkipped(first);
   }

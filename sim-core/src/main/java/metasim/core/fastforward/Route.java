@@ -17,6 +17,20 @@ final class Route {
   /** Since when it is quiet or, if it is not, when it is worth another look. */
   long judgedUs;
 
+  /** It was found to flow to this leader, in this era, and is taken to until then. */
+  int flowingLeader;
+
+  int flowsInEra;
+  long flowsUntilUs;
+
+  /**
+   * The records that were skipped on the strength of that. Its readers have yet to hear of them.
+   */
+  int unofferedRecords;
+
+  /** Whether it was last found to have records that have long waited in its log. */
+  boolean backlogged;
+
   Route(TopicRoutes topic, TopicPartition partition) {
     this.topic = topic;
     this.partition = partition;

@@ -103,21 +103,38 @@ final class Routes {
 
   /** The partition's state if its leader would take and replicate a write at once, or else null. */
   @Nullable PartitionState writable(TopicPartition partition) {
+    return writable(partition, true);
+  }
+
+  /** The same for a write that may not wait for the ISR. */
+  @Nullable PartitionState writable(TopicPartition partition, boolean awaitsIsr) {
     PartitionState state = image().partition(partition);
     // Skipped records are in no log, so electing a replica that has missed them would lose none.
     boolean prompt =
         state != null
-            && dataPlane.takesWritesAtOnce(partition, state)
+            && dataPlane.takesWritesAtOnce(partition, state, awaitsIsr)
             && (busyBrokers.isEmpty() || !busyBrokers.contains(state.leader()))
             && !(electsUnclean && state.isr().size() < state.replicas().size());
     return prompt ? state : null;
   }
 
-  /** Has the route's readers take a record for that broker, if the route flows. */
-  boolean trySkip(Route route, int leader) {
+  /** Takes a record for that broker, if the route is quiet or was lately found to flow. */
+  boolean trySkipUnjudged(Route route, int leader) {
     if (quietLeader(route) == leader) {
       return true;
     }
+    boolean flows =
+        world.clock().nowUs() < route.flowsUntilUs
+            && route.flowsInEra == calm.era()
+            && route.flowingLeader == leader;
+    route.unofferedRecords += flows ? 1 : 0;
+    return flows;
+  }
+
+  /** Has the route's readers take a record if it flows. It is then taken to for {@code holdsUs}. */
+  boolean trySkip(Route route, int leader, long holdsUs) {
+    int records = 1 + (route.flowsInEra == calm.era() ? route.unofferedRecords : 0);
+    route.unofferedRecords = 0;
     PartitionState state = writable(route.partition);
     if (state == null || state.leader() != leader) {
       return false;
@@ -129,8 +146,11 @@ final class Routes {
       }
     }
     for (int i = 0; i < readers.size(); i++) {
-      readers.get(i).takeOffered();
+      readers.get(i).takeOffered(records);
     }
+    route.flowingLeader = leader;
+    route.flowsInEra = calm.era();
+    route.flowsUntilUs = world.clock().nowUs() + holdsUs;
     return true;
   }
 

@@ -5,7 +5,6 @@ import java.util.List;
 import metasim.core.client.Skippable;
 import metasim.core.cluster.broker.replica.SkippedWrites;
 import metasim.core.metadata.Topic;
-import metasim.core.metadata.TopicPartition;
 
 /** One topic's routes, and the groups that read them. */
 final class TopicRoutes {
@@ -33,9 +32,16 @@ final class TopicRoutes {
 
   Route route(int partition) {
     while (routes.size() <= partition) {
-      routes.add(new Route(this, new TopicPartition(topic, routes.size())));
+      routes.add(new Route(this, topic.partition(routes.size())));
     }
     return routes.get(partition);
+  }
+
+  /** Each of its groups is taken to have read so many skipped records. */
+  void countRead(double records) {
+    for (int i = 0; i < readers.size(); i++) {
+      readers.get(i).addSkipped(records);
+    }
   }
 
   void forgetRates() {

@@ -12,7 +12,6 @@ import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.model.WaitReason;
 import metasim.core.protocol.Hold;
-import metasim.core.protocol.ProduceRequest;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.scenario.FleetSpec;
 import metasim.core.settings.Role;
@@ -94,9 +93,7 @@ public final class ClientHistory {
     if (fleet.profile().role() == Role.CONSUMER) {
       return Need.HIGH_WATERMARK;
     }
-    return fleet.config().get(fleet.profile().library().acks()) == ProduceRequest.ACKS_ALL
-        ? Need.MIN_ISR
-        : Need.LEADER;
+    return fleet.awaitsIsr() ? Need.MIN_ISR : Need.LEADER;
   }
 
   /** Whether the partition could serve no client like this one at that time. */

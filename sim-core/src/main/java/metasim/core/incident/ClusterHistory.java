@@ -88,7 +88,7 @@ public final class ClusterHistory {
         .flatMap(
             topic ->
                 IntStream.range(0, topic.partitionCount())
-                    .mapToObj(index -> new TopicPartition(topic.topic(), index)))
+                    .mapToObj(index -> topic.topic().partition(index)))
         .toList();
   }
 
@@ -161,7 +161,7 @@ public final class ClusterHistory {
     // A record has no partition yet if its client does not know the topic.
     boolean exists =
         partition.partition() < 0
-            && placement(new TopicPartition(partition.topic(), 0), moment).state() != null;
+            && placement(partition.topic().partition(0), moment).state() != null;
     return exists ? Cause.UNKNOWN : new Cause(WaitReason.NO_TOPIC, Cause.NO_BROKER);
   }
 
@@ -228,7 +228,7 @@ public final class ClusterHistory {
 
   private void changed(TopicImage topic, ClusterImage image) {
     for (int index = 0; index < topic.partitionCount(); index++) {
-      TopicPartition partition = new TopicPartition(topic.topic(), index);
+      TopicPartition partition = topic.topic().partition(index);
       PartitionState before = latest.partition(partition);
       PartitionState after = image.partition(partition);
       if (after != before) {

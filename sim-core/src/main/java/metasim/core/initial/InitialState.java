@@ -82,7 +82,7 @@ public record InitialState(
     for (FleetSpec fleet : scenario.fleets()) {
       Integer index = offsetsPartitions.get(fleet.name());
       if (index != null) {
-        TopicPartition partition = new TopicPartition(topics.named(OffsetsTopic.NAME), index);
+        TopicPartition partition = topics.named(OffsetsTopic.NAME).partition(index);
         List<Subscription> members = warmMembers(fleet, topics, image);
         groups.put(
             fleet.name(),

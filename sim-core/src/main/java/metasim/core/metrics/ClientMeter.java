@@ -31,6 +31,9 @@ public final class ClientMeter implements ClientProbe {
   /** The window of the on-call rule on errors at one instance. */
   private static final long ERROR_WINDOW_US = 30 * Micros.SECOND;
 
+  /** In a larger batch, such as an old backlog, neighbouring records share one latency. */
+  private static final int WAITS_PER_BATCH = 1_000;
+
   private static final Set<Api> ATTEMPTS =
       EnumSet.of(Api.PRODUCE, Api.FETCH, Api.LIST_OFFSETS, Api.OFFSET_FOR_LEADER_EPOCH);
 
@@ -48,6 +51,7 @@ public final class ClientMeter implements ClientProbe {
   private boolean dying;
   private long samplingSinceUs = Micros.NEVER;
   private long outstandingRecords;
+  private long stuckSinceUs;
 
   ClientMeter(String name, FleetMeter fleet, @Nullable Trace trace) {
     this.name = name;
@@ -65,13 +69,18 @@ public final class ClientMeter implements ClientProbe {
 
   @Override
   public void recordDue() {
-    outstandingRecords++;
+    stuckSinceUs = outstandingRecords++ == 0 ? nowUs() : stuckSinceUs;
     closed = false;
   }
 
   @Override
   public long outstandingRecords() {
     return outstandingRecords;
+  }
+
+  @Override
+  public long stuckUs() {
+    return outstandingRecords == 0 ? 0 : nowUs() - stuckSinceUs;
   }
 
   @Override
@@ -93,6 +102,7 @@ public final class ClientMeter implements ClientProbe {
     fleet.error(nowUs(), api, name);
     if (ATTEMPTS.contains(api)) {
       history.failedAttempt(nowUs());
+      stuckSinceUs = nowUs();
     }
     if (recentErrors == null) {
       recentErrors = new SlidingWindow(ERROR_WINDOW_US);
@@ -292,13 +302,15 @@ public final class ClientMeter implements ClientProbe {
   private void recordWaits(RecordBatch batch, long firstUs, long lastUs) {
     outstandingRecords -= batch.size();
     long nowUs = nowUs();
-    for (int record = 0; record < batch.size(); record++) {
+    stuckSinceUs = nowUs;
+    int step = Math.max(1, batch.size() / WAITS_PER_BATCH);
+    for (int record = 0; record < batch.size(); record += step) {
       long dueUs = batch.dueUs(record);
       long endUs =
           record == 0 || firstUs == lastUs
               ? firstUs
               : firstUs + (lastUs - firstUs) * record / (batch.size() - 1);
-      fleet.waited(nowUs, endUs - dueUs, 1);
+      fleet.waited(nowUs, endUs - dueUs, Math.min(step, batch.size() - record));
       if (dueUs >= samplingSinceUs) {
         requireNonNull(fleet.sample).add(dueUs, endUs);
       }

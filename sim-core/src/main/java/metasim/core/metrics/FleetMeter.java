@@ -130,6 +130,11 @@ public final class FleetMeter {
     }
   }
 
+  /** Records that count as {@link #skipped} have been put into a log, which may yet lose them. */
+  public void logged(RecordBatch batch) {
+    acknowledged(batch, ledger.clock.nowUs());
+  }
+
   String name() {
     return name;
   }

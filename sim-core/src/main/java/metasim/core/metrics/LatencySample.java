@@ -67,7 +67,7 @@ public final class LatencySample {
 
   /** How long before a fault a record may be due and still be on its way. */
   public long leadUs() {
-    return full ? Math.min(2 * slowestUs, latencyUsMax) : latencyUsMax;
+    return full ? Math.min(slowestUs + slowestUs / 4, latencyUsMax) : latencyUsMax;
   }
 
   void add(long dueUs, long endUs) {
@@ -93,6 +93,10 @@ public final class LatencySample {
       full = true;
       doubtful = false;
     }
+  }
+
+  public long medianUs() {
+    return count == 0 ? 0 : ranked(count / 2);
   }
 
   long slowestUs() {

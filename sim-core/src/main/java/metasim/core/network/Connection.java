@@ -36,6 +36,9 @@ public final class Connection {
     /** The connect was refused, or the server closed or reset the connection. */
     void onLost();
 
+    /** A request no longer rests in a {@link Lull}, and so can time out again. */
+    default void onResumed() {}
+
     /** The kernel has given up the connect, or something that was written. */
     default void onTimedOut() {
       onLost();
@@ -244,6 +247,17 @@ public final class Connection {
     if (repeat != null) {
       repeat.end();
     }
+  }
+
+  /** Server: that request is to be answered after all. */
+  public void onRepeatEnded() {
+    if (listener != null) {
+      listener.onResumed();
+    }
+  }
+
+  public boolean isResting() {
+    return repeat != null && repeat.isOn();
   }
 
   /** When a request that rests in a {@link Lull} would last have been sent. */

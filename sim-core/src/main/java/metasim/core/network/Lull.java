@@ -39,6 +39,10 @@ public final class Lull {
       return Micros.lastInPhase(sinceUs, periodUs, Math.min(clock.nowUs(), untilUs));
     }
 
+    public boolean isOn() {
+      return untilUs == Micros.NEVER;
+    }
+
     public void end() {
       if (untilUs == Micros.NEVER) {
         untilUs = clock.nowUs();

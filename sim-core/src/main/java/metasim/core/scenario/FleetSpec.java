@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 import metasim.core.kernel.Delay;
 import metasim.core.model.WaitReason;
+import metasim.core.protocol.ProduceRequest;
 import metasim.core.settings.ClientProfile;
 import metasim.core.settings.Config;
 import metasim.core.settings.Membership;
@@ -83,6 +84,11 @@ public record FleetSpec(
   /** Only for a fleet that joins a group. */
   public Membership membership() {
     return requireNonNull(profile.library().groups()).membership().apply(config);
+  }
+
+  /** Whether its producers' records are acknowledged only once the ISR has them. */
+  public boolean awaitsIsr() {
+    return config.get(profile.library().acks()) == ProduceRequest.ACKS_ALL;
   }
 
   /** Whether its consumers wait behind open transactions, and drop aborted ones. */

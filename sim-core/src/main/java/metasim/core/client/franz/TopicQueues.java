@@ -16,7 +16,6 @@ import metasim.core.event.Trigger;
 import metasim.core.kernel.Timer;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicImage;
-import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
@@ -155,9 +154,7 @@ final class TopicQueues {
               && sink != null
               && partition < warm.partitionCount()
               && warm.partition(partition).leader() == sink.brokerId;
-      queue =
-          new PartitionQueue(
-              producer, new TopicPartition(topic, partition), sink, proven, hindered);
+      queue = new PartitionQueue(producer, topic.partition(partition), sink, proven, hindered);
       queues.put(partition, queue);
     }
     return queue;

@@ -4,6 +4,7 @@ import java.util.function.Supplier;
 import metasim.core.client.Client;
 import metasim.core.client.ClientContext;
 import metasim.core.event.ClientEvent;
+import metasim.core.event.ClientProbe;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.protocol.ClientFailure;
@@ -70,6 +71,10 @@ public final class ConsumerApplication implements Client {
   /** Null while the application is stopped. */
   @Nullable GroupMember member() {
     return consumer == null ? null : consumer.member();
+  }
+
+  ClientProbe probe() {
+    return context.probe();
   }
 
   public ConsumerGroup group() {

@@ -20,6 +20,7 @@ import metasim.core.kernel.Sampler;
 import metasim.core.metadata.BrokerInfo;
 import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
+import metasim.core.metadata.PartitionTable;
 import metasim.core.metadata.Topic;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.GroupLog;
@@ -43,7 +44,8 @@ public final class ConsumerGroup {
   private final @Nullable Sampler processTime;
   private final boolean commitsSync;
 
-  private final Map<TopicPartition, ClientContext> lastOwners = new HashMap<>();
+  /** The index of each partition's last owner. */
+  private final PartitionTable<Integer> lastOwners = new PartitionTable<>();
 
   /** Where skipped records were last counted. */
   private final Map<TopicPartition, Cursor> skippedAt = new HashMap<>();
@@ -111,8 +113,8 @@ public final class ConsumerGroup {
 
   /** The index of the member that was last given the partition, or -1. */
   public int lastOwner(TopicPartition partition) {
-    ClientContext owner = lastOwners.get(partition);
-    return owner == null ? -1 : owner.index();
+    Integer owner = lastOwners.get(partition);
+    return owner == null ? -1 : owner;
   }
 
   /** Takes records that fast-forward skipped for processed, and yet to be committed. */
@@ -170,7 +172,7 @@ public final class ConsumerGroup {
     }
     for (Topic topic : topics) {
       for (int index = 0; index < image.partitionCount(topic); index++) {
-        TopicPartition partition = new TopicPartition(topic, index);
+        TopicPartition partition = topic.partition(index);
         if (owners.getOrDefault(partition, 0) != 1) {
           throw new IllegalStateException(
               partition + " has " + owners.getOrDefault(partition, 0) + " owners");
@@ -246,8 +248,8 @@ public final class ConsumerGroup {
       ClientProbe any = wanted.values().iterator().next().probe();
       log.takeAll(
           batch -> {
-            ClientContext owner = lastOwners.get(batch.partition());
-            (owner == null ? any : owner.probe()).pending(batch);
+            int owner = lastOwner(batch.partition());
+            (owner < 0 ? any : application(owner).probe()).pending(batch);
           });
       // Each member calls this, and the first has now reported for all.
       wanted.clear();
@@ -273,6 +275,6 @@ public final class ConsumerGroup {
   }
 
   void assigned(List<TopicPartition> partitions, ClientContext member) {
-    partitions.forEach(partition -> lastOwners.put(partition, member));
+    partitions.forEach(partition -> lastOwners.put(partition, member.index()));
   }
 }

@@ -54,6 +54,9 @@ public final class NetworkClient {
   /** No channel is overdue before this, so most polls need not look at any. */
   private long nextDeadlineUs = Micros.NEVER;
 
+  /** No request hung a while ago, so until then none is near its timeout. */
+  private long soundUntilUs;
+
   private boolean closed;
 
   public NetworkClient(
@@ -121,7 +124,9 @@ public final class NetworkClient {
 
   /** Whether a poll now could send a refresh, or notice a timeout, sooner than its timers would. */
   public boolean wouldGainByPoll() {
-    return (metadata.isRefreshAsked() && !updater.isInFlight())
+    return (metadata.isRefreshAsked()
+            && !updater.isInFlight()
+            && metadata.schedule().mayBeAllowed())
         || context.nowUs() >= nextDeadlineUs;
   }
 
@@ -153,11 +158,18 @@ public final class NetworkClient {
    * The first timeout of a request that has waited for longer than that. Only fast-forward asks.
    */
   public long hungUntilUs(long healthyWaitUs) {
+    long nowUs = context.nowUs();
+    if (nowUs < soundUntilUs) {
+      return Micros.NEVER;
+    }
     LongSummaryStatistics deadlinesUs = new LongSummaryStatistics();
     nodes.forEach(node -> deadlinesUs.accept(node.callDeadlineUs()));
-    boolean hung =
-        deadlinesUs.getMin() < context.nowUs() + config.requestTimeoutUs() - healthyWaitUs;
-    return hung ? deadlinesUs.getMin() : Micros.NEVER;
+    long graceUs = config.requestTimeoutUs() - healthyWaitUs;
+    if (deadlinesUs.getMin() < nowUs + graceUs) {
+      return deadlinesUs.getMin();
+    }
+    soundUntilUs = nowUs + graceUs / 2;
+    return Micros.NEVER;
   }
 
   /** No timeout is reached before this. */
@@ -235,6 +247,12 @@ public final class NetworkClient {
     nextDeadlineUs = Math.min(nextDeadlineUs, deadlineUs);
   }
 
+  /** A deadline has come up between two polls. */
+  void pollBy(long deadlineUs) {
+    noteDeadline(deadlineUs);
+    quietPoll.setNoLaterThan(Math.max(context.nowUs(), deadlineUs));
+  }
+
   private void closeOverdueChannels() {
     nextDeadlineUs = Micros.NEVER;
     nodes.forEach(
@@ -244,19 +262,24 @@ public final class NetworkClient {
         });
   }
 
-  /** As each poll does. Returns when it next wakes if nothing happens. */
-  public long restartQuietPoll() {
-    long quietUs =
-        Math.min(
-            context.nowUs() + Math.max(config.requestTimeoutUs(), WAIT_US_MIN),
-            updater.nextExpiryUs());
+  /** As each poll does. */
+  public void restartQuietPoll() {
+    restartQuietPoll(context.nowUs());
+  }
+
+  /** Leaves out those before the given time, which would find nothing. Returns when it wakes. */
+  private long restartQuietPoll(long earliestUs) {
+    long nowUs = context.nowUs();
+    long periodUs = Math.max(config.requestTimeoutUs(), WAIT_US_MIN);
+    long quietUs = Micros.lastInPhase(nowUs, periodUs, Math.max(nowUs, earliestUs - 1)) + periodUs;
+    quietUs = Math.min(quietUs, updater.nextExpiryUs());
     quietPoll.setAt(quietUs);
     return quietUs;
   }
 
   private void sleepUntil(long wantedUs) {
     long nowUs = context.nowUs();
-    long quietUs = restartQuietPoll();
+    long quietUs = restartQuietPoll(isRefreshing() ? nowUs : Math.min(wantedUs, nextDeadlineUs));
     long nearUs = wantedUs > nowUs ? wantedUs : nowUs + WAIT_US_MIN;
     if (nearUs >= quietUs) {
       nearPoll.cancel();

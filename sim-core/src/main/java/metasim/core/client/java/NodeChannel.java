@@ -84,7 +84,10 @@ public final class NodeChannel extends Channel {
       case DISCONNECTED -> Micros.NEVER;
       case CONNECTING -> stateSinceUs() + limitUs;
       case CHECKING_API_VERSIONS -> stateSinceUs() + config.requestTimeoutUs();
-      case READY -> Math.min(idleDeadlineUs(), Math.max(callDeadlineUs(), throttleGraceUs));
+      case READY ->
+          isResting()
+              ? Micros.NEVER
+              : Math.min(idleDeadlineUs(), Math.max(callDeadlineUs(), throttleGraceUs));
     };
   }
 
@@ -101,6 +104,11 @@ public final class NodeChannel extends Channel {
 
       disconnect(DisconnectReason.REQUEST_TIMEOUT);
     }
+  }
+
+  @Override
+  public void onResumed() {
+    client.pollBy(deadlineUs());
   }
 
   @Override

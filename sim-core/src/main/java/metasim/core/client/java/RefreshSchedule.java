@@ -85,6 +85,13 @@ final class RefreshSchedule {
     return lastRefreshUs + Math.max(afterFailuresUs, afterNoNewsUs);
   }
 
+  /** Whether {@link #drawAllowedUs} could give a time that has come. */
+  boolean mayBeAllowed() {
+    int attempts = Math.max(Math.max(failures, answersWithoutNews) - 1, 0);
+    return clock.nowUs()
+        >= Math.min(expiryUs(), lastRefreshUs + config.retryBackoff().shortestUs(attempts));
+  }
+
   Trigger trigger() {
     return trigger == null ? Trigger.MAX_AGE : trigger;
   }

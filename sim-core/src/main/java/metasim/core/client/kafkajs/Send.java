@@ -74,7 +74,7 @@ final class Send {
     if (batch == null || batch.partition().partition() != partition) {
       batch =
           new RecordBatch(
-              new TopicPartition(record.topic(), partition),
+              record.topic().partition(partition),
               record.dueUs(),
               producer.context.fleet().recordBytes());
     }

@@ -27,6 +27,9 @@ final class Commits {
   private final Timer timer;
   private int inFlight;
 
+  /** When the first automatic commit is due, which sets the phase of all. */
+  private long firstUs = Micros.NEVER;
+
   /** An answer can end the membership, which {@code serveSoon} is there to notice. */
   Commits(Fetcher fetcher, Coordinator coordinator, GroupMember member, Runnable serveSoon) {
     this.serveSoon = serveSoon;
@@ -42,17 +45,26 @@ final class Commits {
   /** The first automatic commit follows after that share of an interval. */
   void start(double share) {
     if (config.commitIntervalUs != Micros.NEVER) {
-      timer.setAfter((long) (share * config.commitIntervalUs));
+      firstUs = fetcher.handle.nowUs() + (long) (share * config.commitIntervalUs);
     }
   }
 
   void stop() {
+    firstUs = Micros.NEVER;
     timer.cancel();
     ofRevoked.cancel();
   }
 
   long sinceAutoCommitUs() {
-    return timer.isSet() ? fetcher.handle.nowUs() - (timer.dueUs() - config.commitIntervalUs) : 0;
+    long nowUs = fetcher.handle.nowUs();
+    return firstUs == Micros.NEVER ? 0 : Math.floorMod(nowUs - firstUs, config.commitIntervalUs);
+  }
+
+  /** There may be something to commit. An automatic commit of nothing costs no event. */
+  void onMoved() {
+    if (firstUs != Micros.NEVER && !timer.isSet()) {
+      timer.setAfter(config.commitIntervalUs - sinceAutoCommitUs());
+    }
   }
 
   void onProcessed() {
@@ -95,9 +107,12 @@ final class Commits {
   }
 
   private void onTimer() {
-    timer.setAfter(config.commitIntervalUs);
     List<Position> moved = fetcher.uncommitted();
-    if (!moved.isEmpty() && member.isMember()) {
+    if (moved.isEmpty()) {
+      return;
+    }
+    onMoved();
+    if (member.isMember()) {
       inFlight++;
       member.commit(
           moved,

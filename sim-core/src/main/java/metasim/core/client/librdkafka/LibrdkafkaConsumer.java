@@ -119,7 +119,11 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
 
   /** Its threads run on timers, which no record hastens. */
   @Override
-  public void onSkipped(boolean moved) {}
+  public void onSkipped(boolean moved) {
+    if (moved) {
+      commits.onMoved();
+    }
+  }
 
   @Override
   public boolean autoCommits() {
@@ -165,6 +169,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
 
   @Override
   public void onProcessed() {
+    commits.onMoved();
     if (!processor.isCommitting()) {
       commits.onProcessed();
       return;

@@ -151,9 +151,14 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
         || (idempotence != null && !idempotence.isReady())) {
       return NONE;
     }
-    PartitionQueue queue =
-        heldRecords == 0 ? null : queues.get(new TopicPartition(topic, partition));
+    PartitionQueue queue = heldRecords == 0 ? null : queues.get(topic.partition(partition));
     return queue == null || queue.isPrompt(leader) ? leader.brokerId() : NONE;
+  }
+
+  @Override
+  public boolean holdsBack(Topic topic, int partition) {
+    BrokerLink leader = handle.brokers.find(handle.metadata.known(topic).leaderOf(partition));
+    return leader == null || !leader.hasRoom();
   }
 
   @Override
@@ -307,7 +312,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
       case EXISTS ->
           queues
               .computeIfAbsent(
-                  new TopicPartition(topic, partitioner.partition(known, key)),
+                  topic.partition(partitioner.partition(known, key)),
                   partition -> new PartitionQueue(this, partition))
               .add(dueUs);
     }

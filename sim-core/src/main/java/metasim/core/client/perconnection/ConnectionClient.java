@@ -104,7 +104,7 @@ final class ConnectionClient {
       routes.provoke(Trigger.MISSING);
       return;
     }
-    TopicPartition partition = new TopicPartition(topic, key % image.partitionCount());
+    TopicPartition partition = topic.partition(key % image.partitionCount());
     RecordBatch record = new RecordBatch(partition, dueUs, context.fleet().recordBytes());
     for (Held queue : held) {
       if (queue.partition.equals(partition)) {

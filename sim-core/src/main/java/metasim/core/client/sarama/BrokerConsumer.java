@@ -49,6 +49,12 @@ final class BrokerConsumer extends FetchLoop {
     return position.bufferedRecords() <= consumer.config.client.channelSize;
   }
 
+  /** A record would end the Fetch, and so let in whoever waits for the link's lock. */
+  @Override
+  protected boolean isUnhindered() {
+    return fetchingOn == null || !fetchingOn.isAwaited();
+  }
+
   @Override
   protected void onAnswered(FetchResponse response) {
     for (Position position : List.copyOf(positions())) {

@@ -89,6 +89,10 @@ final class BrokerLink extends Channel {
         || (isReady() ? inFlight() > brokers.config.openRequestsMax : !isDisconnected());
   }
 
+  boolean isAwaited() {
+    return waiters != null;
+  }
+
   /** Go's mutex serves long waiters in order, so nobody overtakes them as it is released. */
   void whenUnlocked(Runnable action) {
     if (!isLocked() && waiters == null) {

@@ -20,6 +20,7 @@ import metasim.core.metadata.TopicImage;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.protocol.ErrorCode;
 import metasim.core.scenario.FleetSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sarama's AsyncProducer. Each topic has a channel of its own for new records, and the application
@@ -36,6 +37,12 @@ public final class SaramaProducer implements Producer, Skippable {
   private final Map<Topic, TopicProducer> topics = new LinkedHashMap<>(2);
 
   private final Set<Message> messages = new LinkedHashSet<>(2);
+  private final Function<Topic, TopicProducer> newTopicProducer =
+      topic -> new TopicProducer(this, topic);
+
+  /** The topic of the last record, which fast-forward asks about several times. */
+  private @Nullable TopicProducer last;
+
   private boolean starting;
   private boolean closing;
   private boolean closed;
@@ -114,7 +121,7 @@ public final class SaramaProducer implements Producer, Skippable {
   @Override
   public int promptLeader(Topic topic, int partition) {
     BrokerProducer broker = producerOf(topic).steadyBroker(partition);
-    return broker == null ? NONE : broker.promptLeader(new TopicPartition(topic, partition));
+    return broker == null ? NONE : broker.promptLeader(topic.partition(partition));
   }
 
   @Override
@@ -227,6 +234,9 @@ public final class SaramaProducer implements Producer, Skippable {
   }
 
   TopicProducer producerOf(Topic topic) {
-    return topics.computeIfAbsent(topic, key -> new TopicProducer(this, key));
+    if (last == null || last.topic != topic) {
+      last = topics.computeIfAbsent(topic, newTopicProducer);
+    }
+    return last;
   }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopicProducer {
   private final SaramaProducer parent;
-  private final Topic topic;
+  final Topic topic;
   private final Breaker breaker = new Breaker();
   private final Map<Integer, PartitionProducer> partitions = new HashMap<>();
 
@@ -160,7 +160,7 @@ final class TopicProducer {
     boolean drawn = record.key() == Producer.NO_KEY && foreseen != Skippable.NONE;
     int partition = drawn ? foreseen : choosePartition(record.key());
     foreseen = Skippable.NONE;
-    stuck = parent.admit(new TopicPartition(topic, partition), record.dueUs());
+    stuck = parent.admit(topic.partition(partition), record.dueUs());
   }
 
   /** Whether the cache has partitions for such a record, and no lock or breaker is in the way. */

@@ -1,5 +1,7 @@
 package metasim.core.cluster.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import metasim.core.cluster.broker.group.GroupCoordinator;
 import metasim.core.cluster.broker.group.GroupStore;
 import metasim.core.cluster.broker.process.BrokerProcess;
@@ -15,6 +17,7 @@ import metasim.core.metadata.ClusterImage;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.network.Host;
+import metasim.core.protocol.RecordBatch;
 import metasim.core.protocol.TransactionalId;
 
 /** The data plane of one broker process, from its start to its end. */
@@ -121,7 +124,7 @@ public final class Broker {
     return !isServing() || (process.isKeepingUp() && replicas.areFetchersAtRest());
   }
 
-  boolean takesWritesAtOnce(TopicPartition partition, PartitionState committed) {
+  boolean takesWritesAtOnce(TopicPartition partition, PartitionState committed, boolean awaitsIsr) {
     if (!process.host().isListening()
         || !process.isKeepingUp()
         || process.warmUpLeftUs() > 0
@@ -130,7 +133,12 @@ public final class Broker {
       return false;
     }
     LeaderReplica leader = replicas.leaderReplica(partition);
-    return leader != null && leader.takesWritesAtOnce(committed);
+    return leader != null
+        && (awaitsIsr ? leader.takesWritesAtOnce(committed) : leader.leadsIn(committed));
+  }
+
+  void appendSkipped(RecordBatch batch, int fleet) {
+    requireNonNull(replicas.leaderReplica(batch.partition())).appendSkipped(batch, fleet);
   }
 
   boolean coordinatesStable(String group) {

@@ -1,5 +1,7 @@
 package metasim.core.cluster.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -89,11 +91,23 @@ public final class DataPlane {
   }
 
   /**
-   * Whether the leader can be reached, and would acknowledge a write in one round of replication.
+   * Whether the leader can be reached, and would acknowledge a write at once or, if that awaits the
+   * ISR, in one round of replication.
    */
-  public boolean takesWritesAtOnce(TopicPartition partition, PartitionState state) {
+  public boolean takesWritesAtOnce(
+      TopicPartition partition, PartitionState state, boolean awaitsIsr) {
     Broker broker = brokers.get(state.leader());
-    return broker != null && broker.takesWritesAtOnce(partition, state);
+    return broker != null && broker.takesWritesAtOnce(partition, state, awaitsIsr);
+  }
+
+  /** Appends a fleet's records, whose requests were skipped, at a broker that takes writes. */
+  public void appendSkipped(int leader, RecordBatch batch, int fleet) {
+    requireNonNull(brokers.get(leader)).appendSkipped(batch, fleet);
+  }
+
+  /** Since when the partition has held a record that nobody has read, or NEVER. */
+  public long backlogSinceUs(TopicPartition partition) {
+    return replication.logs().backlogSinceUs(partition);
   }
 
   /** Whether the leader runs and can be reached, so that a Fetch can wait there. */

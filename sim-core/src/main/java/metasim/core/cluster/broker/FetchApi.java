@@ -141,6 +141,7 @@ final class FetchApi {
     }
 
     private void expireInPhase(long sentUs) {
+      connection.onRepeatEnded();
       if (!done) {
         process
             .lifetime()

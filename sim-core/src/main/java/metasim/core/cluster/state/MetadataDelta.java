@@ -143,7 +143,7 @@ public final class MetadataDelta {
       List<PartitionState> partitions = partitions(image.topic());
       for (int index = 0; index < partitions.size(); index++) {
         if (test.test(partitions.get(index))) {
-          changes.add(new PartitionChange(this, new TopicPartition(image.topic(), index)));
+          changes.add(new PartitionChange(this, image.topic().partition(index)));
         }
       }
     }
@@ -169,8 +169,8 @@ public final class MetadataDelta {
 
   void delete(Topic topic) {
     for (int index = partitions(topic).size() - 1; index >= 0; index--) {
-      reassignments.remove(new TopicPartition(topic, index));
-      eligibleLeaders.remove(new TopicPartition(topic, index));
+      reassignments.remove(topic.partition(index));
+      eligibleLeaders.remove(topic.partition(index));
     }
     created.remove(topic);
     edited.remove(topic);

@@ -213,6 +213,6 @@ class ReplicationTest {
   }
 
   private static boolean takesWritesAtOnce(BrokerRig rig) {
-    return rig.dataPlane.takesWritesAtOnce(new TopicPartition(rig.topic, 0), rig.state(0));
+    return rig.dataPlane.takesWritesAtOnce(new TopicPartition(rig.topic, 0), rig.state(0), true);
   }
 }

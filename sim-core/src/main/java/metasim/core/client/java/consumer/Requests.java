@@ -62,17 +62,20 @@ final class Requests {
       Consumer<R> onResponse,
       Runnable onFailure) {
     unanswered++;
-    Consumer<DisconnectReason> failed =
-        unused -> {
-          unanswered--;
-          onFailure.run();
+    Call call =
+        new Call(request, requestTimeoutUs) {
+          @Override
+          protected void onResponse(Response response) {
+            unanswered--;
+            onResponse.accept(type.cast(response));
+          }
+
+          @Override
+          protected void onFailure(DisconnectReason loss) {
+            unanswered--;
+            onFailure.run();
+          }
         };
-    Consumer<R> answered =
-        response -> {
-          unanswered--;
-          onResponse.accept(response);
-        };
-    Call call = Call.of(request, requestTimeoutUs, type, answered, failed);
     fresh.add(new Unsent(node, call, context.nowUs() + requestTimeoutUs));
   }
 

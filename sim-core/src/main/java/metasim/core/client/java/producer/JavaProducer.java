@@ -200,6 +200,12 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
   }
 
   @Override
+  public boolean holdsBack(Topic topic, int partition) {
+    BrokerInfo leader = metadata.leader(trackForSend(topic).route, partition);
+    return leader == null || !client.node(leader).isSendable();
+  }
+
+  @Override
   public int promptCoordinator() {
     BrokerInfo coordinator = transactions == null ? null : transactions.promptCoordinator();
     return coordinator != null && client.flowsTo(coordinator) ? coordinator.id() : NONE;

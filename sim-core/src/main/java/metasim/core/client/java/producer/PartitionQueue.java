@@ -29,7 +29,7 @@ final class PartitionQueue {
   boolean leaves;
 
   PartitionQueue(TopicQueues topic, int partition) {
-    this.partition = new TopicPartition(topic.route.topic(), partition);
+    this.partition = topic.route.topic().partition(partition);
     this.topic = topic;
   }
 

@@ -226,15 +226,19 @@ final class Branch {
 
   /** The size of the log up to an offset of this branch, or of those that it continues. */
   long bytesUntil(long offset) {
-    Branch branch = this;
-    while (offset < branch.startOffset && branch.depth > 0) {
-      branch = branch.fork().branch();
-    }
+    Branch branch = holderOf(offset);
     if (offset >= branch.endOffset) {
       return branch.endBytes;
     }
     int index = branch.indexAt(offset);
     return index < 0 ? branch.startBytes : branch.entries.get(index).bytesUntil(offset);
+  }
+
+  /** When the entry with that offset began, here or in a branch that this continues, or NEVER. */
+  long loggedUs(long offset) {
+    Branch branch = holderOf(offset);
+    int index = offset >= branch.endOffset ? -1 : branch.indexAt(offset);
+    return index < 0 ? Micros.NEVER : branch.entries.get(index).firstLoggedUs;
   }
 
   Entry entryAt(long offset) {
@@ -269,6 +273,14 @@ final class Branch {
         entry.countAcknowledged((fleet, records) -> probe.recordsLost(fleet, sinceUs, records));
       }
     }
+  }
+
+  private Branch holderOf(long offset) {
+    Branch branch = this;
+    while (offset < branch.startOffset && branch.depth > 0) {
+      branch = branch.fork().branch();
+    }
+    return branch;
   }
 
   private boolean mayMerge(Entry first, Entry second, long unreadOffset, long nowUs) {

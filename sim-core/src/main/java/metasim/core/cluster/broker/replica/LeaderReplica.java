@@ -80,8 +80,20 @@ public final class LeaderReplica {
     return flowing
         && !underMinIsr
         && !slowFollower
-        && epoch == committed.leaderEpoch()
+        && leadsIn(committed)
         && isrSize <= committed.isr().size();
+  }
+
+  /** Whether it would acknowledge a write at once that does not wait for the ISR. */
+  public boolean leadsIn(PartitionState committed) {
+    return epoch == committed.leaderEpoch();
+  }
+
+  /** Appends records whose requests fast-forward has skipped. No follower that streams lags. */
+  public void appendSkipped(RecordBatch batch, int fleet) {
+    log.tidy(branch, process.nowUs());
+    log.append(branch, batch, fleet, process.nowUs(), process.nowUs());
+    replicate(0);
   }
 
   /**
@@ -398,7 +410,7 @@ public final class LeaderReplica {
 
   /** Only followers that consumers may read need it. One that does not keep up hears nothing. */
   private void tellFollowers() {
-    if (manager.rules().readsFromFollowers()) {
+    if (manager.tellsFollowers()) {
       followers.tell(replica.partition(), highWatermark, replicationDelayUs());
     }
   }

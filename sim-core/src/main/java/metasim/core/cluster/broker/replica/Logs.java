@@ -42,7 +42,13 @@ public final class Logs {
     return log == null ? Micros.NEVER : log.unstableSinceUs();
   }
 
-  /** The earliest such time of the topic's partitions. */
+  /** Since when the partition has held a record that nobody has read, or NEVER. */
+  public long backlogSinceUs(TopicPartition partition) {
+    PartitionLog log = logs.get(partition);
+    return log == null ? Micros.NEVER : log.backlogSinceUs();
+  }
+
+  /** Since when an open transaction has hidden records of the topic, or NEVER. */
   public long unstableSinceUs(Topic topic) {
     return logs.valuesOf(topic).stream()
         .mapToLong(PartitionLog::unstableSinceUs)
@@ -113,7 +119,7 @@ public final class Logs {
   private final class View implements GroupLog {
     private final List<Topic> topics;
     private final boolean readsCommitted;
-    private final Map<TopicPartition, LogReader> readers = new LinkedHashMap<>();
+    private final PartitionTable<LogReader> readers = new PartitionTable<>();
     private LongConsumer onLag = records -> {};
 
     View(List<Topic> topics, boolean readsCommitted) {

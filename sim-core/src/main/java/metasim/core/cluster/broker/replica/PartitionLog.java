@@ -106,6 +106,15 @@ public final class PartitionLog {
     return transactions == null ? Micros.NEVER : transactions.unstableSinceUs();
   }
 
+  /** When the oldest record came that no group has had or, without one, that is not committed. */
+  long backlogSinceUs() {
+    long offset = readers.isEmpty() ? committedOffset : 0;
+    for (int i = 0; i < readers.size(); i++) {
+      offset = Math.max(offset, readers.get(i).takenOffset());
+    }
+    return current.loggedUs(offset);
+  }
+
   /** The last stable offset, for a replica whose high watermark is given. */
   long stableOffset(long highWatermark) {
     return transactions == null

@@ -31,7 +31,7 @@ record RoleChange(TopicImage topic, TopicPartition partition, @Nullable Partitio
         PartitionState known = stateIn(old, topic, index);
         if (state != known && state.replicas().contains(brokerId) && !state.equals(known)) {
           (state.leader() == brokerId ? changes : followers)
-              .add(new RoleChange(topic, new TopicPartition(topic.topic(), index), state));
+              .add(new RoleChange(topic, topic.topic().partition(index), state));
         }
       }
     }
@@ -46,7 +46,7 @@ record RoleChange(TopicImage topic, TopicPartition partition, @Nullable Partitio
       if (state != old.partition(index)
           && old.partition(index).replicas().contains(brokerId)
           && (state == null || !state.replicas().contains(brokerId))) {
-        changes.add(new RoleChange(old, new TopicPartition(old.topic(), index), null));
+        changes.add(new RoleChange(old, old.topic().partition(index), null));
       }
     }
   }
