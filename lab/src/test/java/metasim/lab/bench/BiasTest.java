@@ -1,9 +1,12 @@
 package metasim.lab.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.stream.LongStream;
 import metasim.core.RunOptions;
 import metasim.core.Simulation;
+import metasim.core.result.Metric;
 import metasim.core.scenario.Scenario;
 import metasim.scenarios.ScenarioDocument;
 import org.junit.jupiter.api.Test;
@@ -45,6 +48,21 @@ class BiasTest {
             "back"));
   }
 
+  /** Sarama's refresh waits for each Fetch to return, which a skipped record would not cause. */
+  @Test
+  void saramaConsumersRefreshAsSoonAsInExactRuns() {
+    assertUnbiased(roll("client: sarama", "client: sarama"));
+  }
+
+  @Test
+  void lingeringRecordsReachALeaderThatIsBeingReplaced() {
+    Scenario scenario =
+        roll("config: {acks: 1, linger.ms: 30}", "client: java").resolve().scenario();
+
+    assertThat(lost(scenario, RunOptions.DEFAULT))
+        .isCloseTo(lost(scenario, new RunOptions(null, true)), withinPercentage(30));
+  }
+
   @Test
   void anOldConsumerThatStaysWithAFormerLeaderIsNotHeldUp() {
     Scenario scenario =
@@ -63,6 +81,28 @@ class BiasTest {
             .scenario();
 
     assertThat(BiasBench.judge(scenario, SEEDS).biased()).isEmpty();
+  }
+
+  private static ScenarioDocument roll(String producers, String consumers) {
+    return ScenarioDocument.parse(
+        """
+        duration: 30s
+        cluster: {brokers: 5}
+        topics: [{name: t, partitions: 20, replicas: 3}]
+        fleets:
+          - {name: p, count: 3, rate: 100, %s}
+          - {name: c, role: consumer, count: 3, %s}
+        events: [{at: 2s, rolling-restart: all, downtime: 2s, failback: true}]
+        """
+            .formatted(producers, consumers),
+        "roll");
+  }
+
+  private static double lost(Scenario scenario, RunOptions options) {
+    return LongStream.rangeClosed(1, 3 * SEEDS)
+        .mapToDouble(
+            seed -> Simulation.run(scenario, seed, options).total().get(Metric.LOST_RECORDS))
+        .sum();
   }
 
   private static void assertUnbiased(ScenarioDocument document) {

@@ -59,7 +59,7 @@ record Timing(Duration duration, Duration measureFrom) {
     fleets.forEach(fleet -> sizes.put(fleet.name(), fleet.count()));
     return latest(
         Stream.concat(
-            events.stream().map(event -> lastStep(event).plus(laterTurns(event, sizes))),
+            lastTurns(events, sizes),
             fleets.stream()
                 .flatMap(
                     fleet -> Stream.ofNullable(fleet.start()).map(fleet.startJitter()::plus))));
@@ -73,10 +73,11 @@ record Timing(Duration duration, Duration measureFrom) {
           FleetKeys.NAME.peek(fleet.mapping()).orElse(""),
           FleetKeys.COUNT.peek(fleet.mapping()).orElse(1));
     }
-    return latest(
-        Stream.concat(
-            events.stream().map(event -> lastStep(event).plus(laterTurns(event, sizes))),
-            entries.stream().map(Timing::end)));
+    return latest(Stream.concat(lastTurns(events, sizes), entries.stream().map(Timing::end)));
+  }
+
+  private static Stream<Duration> lastTurns(List<Event> events, Map<String, Integer> sizes) {
+    return events.stream().map(event -> lastStep(event).plus(laterTurns(event, sizes)));
   }
 
   private static Duration latest(Stream<Duration> times) {

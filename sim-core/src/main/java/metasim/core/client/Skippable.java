@@ -29,14 +29,22 @@ public interface Skippable {
     return NONE;
   }
 
-  /** A record that is due now is skipped. Leaves the marks that sending it would have. */
-  void onSkipped(TopicPartition partition, int leader);
+  /** A record that is due now, or soon, is skipped. Leaves the marks that sending it would have. */
+  void onSkipped(TopicPartition partition, int leader, long dueUs);
 
   /**
    * Whether a record's partition owes nothing to earlier records, so that later ones can be
    * foreseen.
    */
   boolean followsKeys();
+
+  /**
+   * Whether a record's partition owes nothing to the clock, so that records can be skipped before
+   * they are due.
+   */
+  default boolean ignoresClock() {
+    return followsKeys();
+  }
 
   /** Whether it wants no refresh and awaits none, so that no record would hasten anything. */
   boolean isAtRest();

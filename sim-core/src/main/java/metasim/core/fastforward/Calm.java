@@ -17,7 +17,7 @@ final class Calm {
   private static final long LOOK_US_MIN = 250 * Micros.MILLISECOND;
 
   /** What has lasted for some time is blurred by at most one part in so many of that time. */
-  private static final int RESOLUTION = 32;
+  static final int RESOLUTION = 32;
 
   private final long measureFromUs;
   private final long endUs;

@@ -1,5 +1,7 @@
 package metasim.core.fastforward;
 
+import static java.util.Objects.requireNonNull;
+
 import metasim.core.client.ProducerApplication;
 import metasim.core.client.Shortcut;
 import metasim.core.client.Skippable;
@@ -100,7 +102,7 @@ final class ClientSkipper implements Shortcut {
         || transactions != null
         || nowUs <= repeatsUntilUs
         || fleet.sample.needsSamplers()
-        || !producer.followsKeys()) {
+        || !producer.ignoresClock()) {
       return false;
     }
     for (; workload.dueUs() < untilUs; workload.advance()) {
@@ -130,7 +132,7 @@ final class ClientSkipper implements Shortcut {
   }
 
   void keepAlive() {
-    if (state == State.ASLEEP) {
+    if (state == State.ASLEEP && staysInUse) {
       application.skippable().ifPresent(Skippable::keepAlive);
     }
   }
@@ -191,7 +193,7 @@ final class ClientSkipper implements Shortcut {
       sentUntilUs = dueUs;
     }
     probe.skipped(route.partition);
-    producer.onSkipped(route.partition, leader);
+    producer.onSkipped(route.partition, leader, dueUs);
     return true;
   }
 
@@ -217,27 +219,41 @@ final class ClientSkipper implements Shortcut {
         return;
       }
     }
-    if (staysInUse && producer.followsKeys() && isQuiet(producer, workload)) {
-      // A change wastes what lies beyond it, and a calm is likely to last as long again as it has.
-      double records =
-          Math.min(LOOK_AHEAD_RECORDS_MAX, fleet.spec().rate() * Micros.toSeconds(fleet.calmUs()));
-      do {
-        workload.advance();
-      } while (records-- > 0 && isQuiet(producer, workload));
+    if (staysInUse ? producer.followsKeys() : producer.ignoresClock()) {
+      lookAhead(producer, workload);
+    }
+  }
+
+  /** Sleeps until the first record whose route is not quiet, unless that is the next. */
+  private void lookAhead(Skippable producer, Workload workload) {
+    // A change wastes what lies beyond it, and a calm is likely to last as long again as it has.
+    long lengthUs = staysInUse ? fleet.calmUs() : Math.min(fleet.calmUs(), fleet.earlyUseUsMax());
+    // A limit on their number, as one on their times would favour short gaps and bias the rate.
+    int recordsMax =
+        (int) Math.min(LOOK_AHEAD_RECORDS_MAX, fleet.spec().rate() * Micros.toSeconds(lengthUs));
+    int records = 0;
+    while (records < recordsMax && passesQuietly(producer, workload)) {
+      workload.advance();
+      records++;
+    }
+    if (records > 0) {
       fallAsleep();
     }
   }
 
-  private boolean isQuiet(Skippable producer, Workload workload) {
+  private boolean passesQuietly(Skippable producer, Workload workload) {
     Topic topic = workload.topic();
     int partition = producer.partitionOf(topic, workload.key());
-    int leader =
-        partition == Skippable.NONE
-            ? Skippable.NONE
-            : fleet.routes.quietLeader(fleet.routes.of(topic).route(partition));
-    boolean quiet = leader != Skippable.NONE && leader == producer.promptLeader(topic, partition);
-    foreseen = quiet ? Skippable.NONE : partition;
-    return quiet;
+    Route route = partition == Skippable.NONE ? null : fleet.routes.of(topic).route(partition);
+    int leader = route == null ? Skippable.NONE : fleet.routes.quietLeader(route);
+    if (leader == Skippable.NONE || leader != producer.promptLeader(topic, partition)) {
+      foreseen = partition;
+      return false;
+    }
+    if (!staysInUse) {
+      producer.onSkipped(requireNonNull(route).partition, leader, workload.dueUs());
+    }
+    return true;
   }
 
   private void fallAsleep() {

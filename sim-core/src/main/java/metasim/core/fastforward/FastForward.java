@@ -191,6 +191,6 @@ public final class FastForward {
 
   private void countSkippedRecords() {
     fleets.forEach(FleetSkipper::countSkippedRecords);
-    groups.values().forEach(GroupWatch::countSkippedRecords);
+    groups.values().forEach(group -> group.reads.count());
   }
 }

@@ -149,6 +149,13 @@ final class FleetSkipper {
         && (!followsVersions || simulatedUs >= calm.settledUs());
   }
 
+  /**
+   * A connection that counts as used this much too early still goes idle at about the right time.
+   */
+  long earlyUseUsMax() {
+    return idleLimitUs() / Calm.RESOLUTION;
+  }
+
   /** A record that is due before this time may be taken now. */
   long aheadUntilUs() {
     long nowUs = clock.nowUs();
@@ -286,8 +293,12 @@ final class FleetSkipper {
   }
 
   private long keepAliveUs() {
-    long ownLimitUs = anyProducer().map(Skippable::idleLimitUs).orElse(Micros.NEVER);
-    return Math.max(FastForward.CHECK_US, Math.min(brokerIdleLimitUs, ownLimitUs) / 4);
+    return Math.max(FastForward.CHECK_US, idleLimitUs() / 4);
+  }
+
+  private long idleLimitUs() {
+    return Math.min(
+        brokerIdleLimitUs, anyProducer().map(Skippable::idleLimitUs).orElse(Micros.NEVER));
   }
 
   private Optional<Skippable> anyProducer() {

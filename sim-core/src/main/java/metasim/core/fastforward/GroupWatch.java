@@ -9,15 +9,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import metasim.core.client.Fleet;
 import metasim.core.client.Skippable;
-import metasim.core.client.group.ConsumerApplication;
 import metasim.core.client.group.ConsumerClient;
-import metasim.core.client.group.ConsumerGroup;
 import metasim.core.client.group.Cursor;
 import metasim.core.cluster.node.World;
 import metasim.core.kernel.Clock;
 import metasim.core.kernel.Delay;
 import metasim.core.kernel.Micros;
-import metasim.core.kernel.Timer;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.TopicPartition;
 import metasim.core.metrics.FleetMeter;
@@ -40,6 +37,8 @@ final class GroupWatch {
   /** A lull ends this long before a hung request times out, so that fetches return again. */
   private static final long TIMEOUT_LEAD_US = Micros.SECOND;
 
+  final SkippedReads reads;
+  private final Members members;
   private final Clock clock;
   private final Calm calm;
   private final Routes routes;
@@ -56,11 +55,6 @@ final class GroupWatch {
 
   private final BitSet quiet = new BitSet();
 
-  /** The members that have yet to hear that they have something to commit. */
-  private final BitSet moved = new BitSet();
-
-  private final Timer tellMoved;
-
   /**
    * The members that were found not to be quiet, and are not judged again until {@link
    * #nextLookUs}.
@@ -70,7 +64,6 @@ final class GroupWatch {
   private long nextLookUs;
 
   private long timeoutUs = Micros.NEVER;
-  private @Nullable ConsumerGroup group;
 
   /** The broker that would take its commits at once, if it is not rebalancing. */
   private int coordinator = Skippable.NONE;
@@ -83,8 +76,6 @@ final class GroupWatch {
 
   private double recordsPerS;
 
-  private double uncountedRecords;
-  private double uncommittedRecords;
   private @Nullable ConsumerClient offeredTo;
   private @Nullable Cursor offeredAt;
 
@@ -96,7 +87,8 @@ final class GroupWatch {
     this.meter = meter;
     this.sample = sample;
     clock = world.clock();
-    tellMoved = clock.timer(this::tellMoved);
+    members = new Members(fleet);
+    reads = new SkippedReads(clock, members, meter);
     lull = world.network().lull(fleet.position());
     offsetsPartition = world.initial().group(spec().name()).offsetsPartition();
     meter.setSample(sample);
@@ -120,7 +112,7 @@ final class GroupWatch {
   }
 
   long leadUs() {
-    return isAbsent() ? 0 : sample.leadUs();
+    return members.isAbsent() ? 0 : sample.leadUs();
   }
 
   /** When its lull has to end for a timeout's sake. */
@@ -152,10 +144,7 @@ final class GroupWatch {
 
   void review() {
     lookAgain();
-    if (group == null && !fleet.clients().isEmpty()) {
-      group = application(0).group();
-    }
-    if (isAbsent()) {
+    if (members.isAbsent()) {
       // It counts as steady, so that its start wakes its feeders.
       steady = !fleet.isChanging();
       return;
@@ -164,7 +153,7 @@ final class GroupWatch {
     boolean stable =
         offsets != null && routes.dataPlane().coordinatesStable(offsets.leader(), spec().name());
     coordinator = stable ? requireNonNull(offsets).leader() : Skippable.NONE;
-    for (int member = 0; workUs > 0 && member < fleet.clients().size(); member++) {
+    for (int member = 0; workUs > 0 && member < members.count(); member++) {
       busy.set(member, recordsPerS(member) * workUs > BUSY_SHARE_MAX * Micros.SECOND);
     }
     if (stable
@@ -200,10 +189,10 @@ final class GroupWatch {
 
   /** Whether the partition's records have to be simulated for the sake of its sample. */
   boolean needsRecordsOf(TopicPartition partition) {
-    if (sample.isFull() || isAbsent()) {
+    if (sample.isFull() || members.isAbsent()) {
       return false;
     }
-    int member = requireNonNull(group).lastOwner(partition);
+    int member = members.ownerOf(partition);
     return member >= 0 && samplers.needRecordsOf(member);
   }
 
@@ -213,11 +202,11 @@ final class GroupWatch {
    */
   boolean offer(TopicPartition partition, PartitionState state) {
     offeredTo = null;
-    if (isAbsent()) {
+    if (members.isAbsent()) {
       return true;
     }
-    int member = requireNonNull(group).lastOwner(partition);
-    ConsumerClient consumer = member < 0 || !admits(member) ? null : application(member).consumer();
+    int member = members.ownerOf(partition);
+    ConsumerClient consumer = member < 0 || !admits(member) ? null : members.consumer(member);
     if (consumer == null
         || !routes.dataPlane().hasSoundLink(fleet.host(), state.leader())
         || (commitEveryUs > 0 && isOverdue(routes.dataPlane().unstableSinceUs(partition)))
@@ -236,72 +225,31 @@ final class GroupWatch {
     Cursor cursor = requireNonNull(offeredAt);
     boolean first = offeredTo.autoCommits() && !cursor.isUncommitted();
     if (offeredTo.autoCommits()) {
-      requireNonNull(group).addSkipped(cursor, records);
+      members.group().addSkipped(cursor, records);
     }
     offeredTo.onSkipped(first);
   }
 
   /** Whether the member that has the partition reads all of its own at once, and can commit. */
   boolean isQuietAt(TopicPartition partition) {
-    if (isAbsent()) {
+    if (members.isAbsent()) {
       return steady;
     }
-    int member = requireNonNull(group).lastOwner(partition);
+    int member = members.ownerOf(partition);
     if (!steady || member < 0 || !admits(member)) {
       return false;
     }
-    ConsumerClient consumer = application(member).consumer();
+    ConsumerClient consumer = members.consumer(member);
     if (!quiet.get(member) && !restless.get(member)) {
       (consumer != null && isQuiet(consumer) ? quiet : restless).set(member);
     }
     return quiet.get(member) && requireNonNull(consumer).cursor(partition) != null;
   }
 
-  /** The route's records have been skipped for so long. Marks those since the last commit. */
-  void leaveUncommitted(Route route, long skippedUs) {
-    TopicPartition partition = route.partition;
-    int member = isAbsent() ? -1 : requireNonNull(group).lastOwner(partition);
-    ConsumerClient consumer = member < 0 ? null : application(member).consumer();
-    Cursor cursor = consumer == null || !consumer.autoCommits() ? null : consumer.cursor(partition);
-    if (cursor != null) {
-      uncommittedRecords +=
-          route.recordsPerS
-              * Micros.toSeconds(Math.min(skippedUs, requireNonNull(consumer).sinceAutoCommitUs()));
-      long records = (long) uncommittedRecords;
-      uncommittedRecords -= records;
-      if (records > 0) {
-        requireNonNull(group).addSkipped(cursor, records);
-        // Through the clock, since this may be called from inside the consumer's broker.
-        moved.set(member);
-        tellMoved.setNoLaterThan(clock.nowUs());
-      }
-    }
-  }
-
-  private void tellMoved() {
-    for (int member = moved.nextSetBit(0); member >= 0; member = moved.nextSetBit(0)) {
-      moved.clear(member);
-      ConsumerClient consumer = application(member).consumer();
-      if (consumer != null) {
-        consumer.onSkipped(true);
-      }
-    }
-  }
-
-  void addSkipped(double records) {
-    uncountedRecords += isAbsent() ? 0 : records;
-  }
-
-  void countSkippedRecords() {
-    long records = Math.max(0, (long) uncountedRecords);
-    uncountedRecords -= records;
-    meter.skipped(records);
-  }
-
   private long firstTimeoutUs() {
     long firstUs = Micros.NEVER;
-    for (int member = 0; member < fleet.clients().size(); member++) {
-      ConsumerClient consumer = application(member).consumer();
+    for (int member = 0; member < members.count(); member++) {
+      ConsumerClient consumer = members.consumer(member);
       firstUs = consumer == null ? firstUs : Math.min(firstUs, consumer.hungUntilUs());
     }
     return firstUs;
@@ -369,8 +317,8 @@ final class GroupWatch {
       wakeFeeders();
     }
     doubted = sample.isDoubtful();
-    for (int member = 0; sample.needsSamplers() && member < fleet.clients().size(); member++) {
-      ConsumerClient consumer = application(member).consumer();
+    for (int member = 0; sample.needsSamplers() && member < members.count(); member++) {
+      ConsumerClient consumer = members.consumer(member);
       if (!samplers.has(member)
           && consumer != null
           && isQuiet(consumer)
@@ -383,7 +331,7 @@ final class GroupWatch {
   }
 
   private double recordsPerS(int member) {
-    ConsumerClient consumer = application(member).consumer();
+    ConsumerClient consumer = members.consumer(member);
     return consumer == null
         ? 0
         : consumer.member().partitions().stream()
@@ -399,14 +347,5 @@ final class GroupWatch {
     return (workUs == 0 && spec().commit() == FleetSpec.Commit.ASYNC)
         || meter.lagRecords()
             <= Math.max(LAG_RECORDS_MIN, recordsPerS * Micros.toSeconds(FastForward.LEAD_US));
-  }
-
-  /** Whether it has yet to start, and will then begin at the end of the log. */
-  private boolean isAbsent() {
-    return group == null || !group.isOpen();
-  }
-
-  private ConsumerApplication application(int member) {
-    return (ConsumerApplication) fleet.clients().get(member);
   }
 }

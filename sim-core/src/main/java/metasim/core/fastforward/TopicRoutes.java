@@ -40,7 +40,7 @@ final class TopicRoutes {
   /** Each of its groups is taken to have read so many skipped records. */
   void countRead(double records) {
     for (int i = 0; i < readers.size(); i++) {
-      readers.get(i).addSkipped(records);
+      readers.get(i).reads.add(records);
     }
   }
 
@@ -56,7 +56,7 @@ final class TopicRoutes {
       Route route = routes.get(i);
       if (route.quietLeader != Skippable.NONE) {
         for (GroupWatch group : readers) {
-          group.leaveUncommitted(route, nowUs - route.judgedUs);
+          group.reads.leaveUncommitted(route, nowUs - route.judgedUs);
         }
         route.quietLeader = Skippable.NONE;
         quietRoutes--;

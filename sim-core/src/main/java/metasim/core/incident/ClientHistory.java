@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import metasim.core.event.WaitScope;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.TopicPartition;
@@ -237,11 +239,7 @@ public final class ClientHistory {
     if (!GoverningSettings.outlastsBackoff(cause.reason(), fleet, moment.endUs() - moment.timeUs)) {
       return cause;
     }
-    return obstacles.values().stream()
-        .map(history -> history.at(moment))
-        .filter(other -> other.reason() == WaitReason.CONNECTING)
-        .findFirst()
-        .orElse(cause);
+    return connecting(history -> history.at(moment)).orElse(cause);
   }
 
   /** The coordinator could be found by now. No backoff helps if the client asks a silent host. */
@@ -250,11 +248,14 @@ public final class ClientHistory {
     if (request.isKnown()) {
       return request;
     }
+    return connecting(history -> refined(history.at(moment), moment)).orElse(search);
+  }
+
+  private Optional<Cause> connecting(Function<History<Cause>, Cause> reading) {
     return obstacles.values().stream()
-        .map(history -> refined(history.at(moment), moment))
-        .filter(other -> other.reason() == WaitReason.CONNECTING)
-        .findFirst()
-        .orElse(search);
+        .map(reading)
+        .filter(cause -> cause.reason() == WaitReason.CONNECTING)
+        .findFirst();
   }
 
   /** A setup timeout shortens only a connect that would never succeed. */

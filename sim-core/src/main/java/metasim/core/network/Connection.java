@@ -3,9 +3,7 @@ package metasim.core.network;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import java.util.function.Consumer;
 import metasim.core.kernel.Micros;
 import metasim.core.protocol.FetchRequest;
@@ -76,61 +74,6 @@ public final class Connection {
     public void run() {
       if (listener != null && writtenUs <= resetUs) {
         listener.onResponse(response, header);
-      }
-    }
-  }
-
-  /** What one end has written since a segment of its own was lost. */
-  private final class Backlog {
-    private final boolean ofClient;
-    private final long sinceUs = network.nowUs();
-    private final List<Runnable> arrivals = new ArrayList<>(2);
-
-    Backlog(boolean ofClient) {
-      this.ofClient = ofClient;
-      awaitTimeout();
-    }
-
-    private void awaitTimeout() {
-      network
-          .clock()
-          .at(sinceUs + Retransmission.DATA.nextUs(network.nowUs() - sinceUs), this::onTimeout);
-    }
-
-    private void onTimeout() {
-      if (this != (ofClient ? clientBacklog : serverBacklog)
-          || (listener == null && server == null)) {
-        return;
-      }
-      boolean closed = ofClient ? listener == null : server == null;
-      boolean givesUp =
-          network.nowUs() - sinceUs
-              >= (closed ? Retransmission.ORPHAN : Retransmission.DATA).limitUs();
-      if (!givesUp && !isReachable()) {
-        awaitTimeout();
-      } else if (ofClient) {
-        endAtClient(givesUp);
-      } else {
-        endAtServer(givesUp);
-      }
-    }
-
-    private void endAtClient(boolean givesUp) {
-      clientBacklog = null;
-      if (givesUp) {
-        endClient(Listener::onTimedOut);
-      } else {
-        arrivals.forEach(Connection.this::toServer);
-      }
-    }
-
-    private void endAtServer(boolean givesUp) {
-      serverBacklog = null;
-      if (givesUp) {
-        owesReset = true;
-        endServer();
-      } else {
-        arrivals.forEach(arrival -> toClient(0, arrival));
       }
     }
   }
@@ -299,6 +242,33 @@ public final class Connection {
     listening.adopt(this);
   }
 
+  boolean awaits(Backlog backlog) {
+    return (backlog == clientBacklog || backlog == serverBacklog)
+        && (listener != null || server != null);
+  }
+
+  /** Whether the end that has written it is still open. */
+  boolean isOpenFor(Backlog backlog) {
+    return backlog.ofClient ? listener != null : server != null;
+  }
+
+  /** A retransmission has got through, or else the kernel gives up. */
+  void end(Backlog backlog, boolean givesUp) {
+    if (backlog.ofClient) {
+      clientBacklog = null;
+    } else {
+      serverBacklog = null;
+    }
+    if (!givesUp) {
+      backlog.arrivals.forEach(backlog.ofClient ? this::toServer : arrival -> toClient(0, arrival));
+    } else if (backlog.ofClient) {
+      endClient(Listener::onTimedOut);
+    } else {
+      owesReset = true;
+      endServer();
+    }
+  }
+
   private void sendSyn(long waitedUs) {
     if (listener == null) {
       return;
@@ -399,7 +369,7 @@ public final class Connection {
     }
   }
 
-  private boolean isReachable() {
+  boolean isReachable() {
     return network.isReachable(client.host(), host);
   }
 
@@ -410,7 +380,7 @@ public final class Connection {
     if (clientBacklog == null && isReachable()) {
       network.clock().at(lastToServerUs, arrival);
     } else {
-      clientBacklog = clientBacklog == null ? new Backlog(true) : clientBacklog;
+      clientBacklog = clientBacklog == null ? new Backlog(network, this, true) : clientBacklog;
       clientBacklog.arrivals.add(arrival);
     }
   }
@@ -422,7 +392,7 @@ public final class Connection {
     if (serverBacklog == null && isReachable()) {
       network.clock().at(lastToClientUs, arrival);
     } else {
-      serverBacklog = serverBacklog == null ? new Backlog(false) : serverBacklog;
+      serverBacklog = serverBacklog == null ? new Backlog(network, this, false) : serverBacklog;
       serverBacklog.arrivals.add(arrival);
     }
   }

@@ -45,6 +45,7 @@ public enum Metric {
     MILLISECONDS
   }
 
+  private final String key = name().toLowerCase(Locale.ROOT);
   private final Unit unit;
   private final String meaning;
 
@@ -59,7 +60,7 @@ public enum Metric {
 
   /** The name in {@code result.json} and in {@code expect} lines. */
   public String key() {
-    return name().toLowerCase(Locale.ROOT);
+    return key;
   }
 
   public Unit unit() {

@@ -105,7 +105,8 @@ record Blame(Scenario scenario, RunDigest run) {
   }
 
   private List<Cause> stuck(FleetSpec fleet) {
-    return failures(fleet).isEmpty() ? stall(fleet) : failures(fleet);
+    List<Cause> failures = failures(fleet);
+    return failures.isEmpty() ? stall(fleet) : failures;
   }
 
   private List<Cause> load(FleetSpec fleet, WaitReason pace) {

@@ -1,10 +1,13 @@
 package metasim.studies.summary;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,9 +47,11 @@ final class Curves {
 
   /** One run's series, in their order. Of a kind with very many, those that rise highest. */
   static List<Series> series(List<Curve> curves) {
+    Map<Curve, Double> peaks = new IdentityHashMap<>();
+    curves.forEach(curve -> peaks.put(curve, curve.samples().max()));
     List<Curve> highestFirst =
         curves.stream()
-            .sorted(Comparator.comparingDouble(curve -> -curve.samples().max()))
+            .sorted(Comparator.comparingDouble(curve -> -requireNonNull(peaks.get(curve))))
             .toList();
     Map<SeriesKind, Integer> counts = new EnumMap<>(SeriesKind.class);
     Set<Curve> kept = new HashSet<>();

@@ -145,7 +145,7 @@ public final class FranzProducer implements Producer, Skippable {
   }
 
   @Override
-  public void onSkipped(TopicPartition partition, int leader) {
+  public void onSkipped(TopicPartition partition, int leader, long dueUs) {
     refusals.served(partition);
     queuesOf(partition.topic()).countPlaced();
     sink(leader).markUsed();
@@ -154,6 +154,11 @@ public final class FranzProducer implements Producer, Skippable {
   @Override
   public boolean followsKeys() {
     return context.fleet().keyed();
+  }
+
+  @Override
+  public boolean ignoresClock() {
+    return true;
   }
 
   @Override

@@ -141,7 +141,7 @@ public final class KafkaJsProducer implements Producer, Skippable {
   }
 
   @Override
-  public void onSkipped(TopicPartition partition, int leader) {
+  public void onSkipped(TopicPartition partition, int leader, long dueUs) {
     refusals.served(partition);
     requireNonNull(cluster.pool.find(leader)).general().touch();
     if (!context.fleet().keyed()) {

@@ -162,7 +162,7 @@ public final class LibrdkafkaProducer implements Producer, Skippable, Handle.Own
   }
 
   @Override
-  public void onSkipped(TopicPartition partition, int leader) {
+  public void onSkipped(TopicPartition partition, int leader, long dueUs) {
     refusals.served(partition);
     requireNonNull(handle.brokers.find(leader)).noteSkipped();
   }

@@ -125,7 +125,7 @@ public final class SaramaProducer implements Producer, Skippable {
   }
 
   @Override
-  public void onSkipped(TopicPartition partition, int leader) {
+  public void onSkipped(TopicPartition partition, int leader, long dueUs) {
     refusals.served(partition);
     producerOf(partition.topic()).onSkipped(partition.partition());
   }

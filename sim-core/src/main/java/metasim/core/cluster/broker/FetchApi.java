@@ -118,9 +118,11 @@ final class FetchApi {
 
     /** In a lull, an empty answer and the next Fetch would change nothing, so this one stays. */
     void expire() {
+      if (done) {
+        return;
+      }
       Lull lull = process.network().lull(connection.client().id());
-      if (done
-          || !lull.isOn()
+      if (!lull.isOn()
           || process.failsRequests()
           || !connection.mayRepeat()
           || waitsAtUntoldFollower()

@@ -2,14 +2,11 @@ package metasim.core.client.java.producer;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import metasim.core.client.ClientContext;
-import metasim.core.client.Idleness;
 import metasim.core.client.Producer;
 import metasim.core.client.Skippable;
 import metasim.core.client.UnassignedRecord;
@@ -88,9 +85,7 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
     if (config.idempotent()) {
       sender.sequences.start(ProducerId.warm());
     }
-    keepTopics();
-    WarmConnections.open(
-        context, client, config.network().maxIdleUs(), leaders(), recordsPerVisit());
+    use().startWarm();
     if (transactions != null) {
       transactions.startWarm(image);
     }
@@ -212,9 +207,8 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
   }
 
   @Override
-  public void onSkipped(TopicPartition partition, int leader) {
-    long nowUs = context.nowUs();
-    boolean newBatch = partitioner.noteSkipped(trackForSend(partition.topic()), nowUs);
+  public void onSkipped(TopicPartition partition, int leader, long dueUs) {
+    boolean newBatch = partitioner.noteSkipped(trackForSend(partition.topic()), dueUs);
     sender.refusals.served(partition);
     keepCoordinator();
     boolean newRequest =
@@ -232,7 +226,12 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
 
   @Override
   public boolean followsKeys() {
-    return !isSticky();
+    return !use().isSticky();
+  }
+
+  @Override
+  public boolean ignoresClock() {
+    return !use().isSticky() || config.sticksByBytes();
   }
 
   @Override
@@ -242,37 +241,27 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
 
   @Override
   public boolean isConnected(Predicate<TopicImage> passes) {
-    for (Topic topic : context.topics()) {
-      TopicImage image = cached(topic);
-      if (image == null || !passes.test(image)) {
-        return false;
-      }
-    }
-    return leaders().stream().allMatch(client::flowsTo);
+    return use().isConnected(passes);
   }
 
   @Override
   public boolean staysInUse() {
-    return Idleness.isRuledOut(context, this::cached, recordsPerVisit(), idleLimitUs());
+    return use().staysInUse();
   }
 
   @Override
   public double recordsPerRequest() {
-    int targets = isSticky() ? context.topics().size() : leaders().size();
-    double lingering =
-        context.fleet().rate() * Micros.toSeconds(config.lingerUs()) / Math.max(1, targets);
-    return Math.min(1 + lingering, isSticky() ? recordsPerVisit() : Double.MAX_VALUE);
+    return use().recordsPerRequest();
   }
 
   @Override
   public long idleLimitUs() {
-    return Math.min(config.topicIdleUsMax(), config.network().maxIdleUs());
+    return use().idleLimitUs();
   }
 
   @Override
   public void keepAlive() {
-    keepTopics();
-    leaders().forEach(leader -> client.noteSkipped(leader, 0));
+    use().keepAlive();
     keepCoordinator();
   }
 
@@ -338,17 +327,9 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
     }
   }
 
-  private @Nullable TopicImage cached(Topic topic) {
-    TopicRoute route = metadata.route(topic);
-    return route == null ? null : route.image();
-  }
-
-  private double recordsPerVisit() {
-    return isSticky() ? Math.max(1.0, (double) config.batchBytes() / config.recordBytes()) : 1;
-  }
-
-  private boolean isSticky() {
-    return !context.fleet().keyed() || config.ignoresKeys();
+  /** Made when it is needed, as a large run has a million producers. */
+  private ConnectionUse use() {
+    return new ConnectionUse(context, config, metadata, client);
   }
 
   private void keepCoordinator() {
@@ -356,26 +337,6 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
     if (coordinator != null) {
       client.node(coordinator).touch();
     }
-  }
-
-  private void keepTopics() {
-    metadata.routes().forEach(route -> route.keepUntil(context.nowUs() + config.topicIdleUsMax()));
-  }
-
-  /** The brokers that it believes to lead a partition of its topics. */
-  private List<BrokerInfo> leaders() {
-    List<BrokerInfo> leaders = new ArrayList<>(metadata.brokers().size());
-    List<TopicRoute> routes = new ArrayList<>(metadata.routes());
-    for (BrokerInfo broker : metadata.brokers().all()) {
-      for (int i = 0; i < routes.size(); i++) {
-        TopicImage image = routes.get(i).image();
-        if (image != null && image.hasLeader(broker.id())) {
-          leaders.add(broker);
-          break;
-        }
-      }
-    }
-    return leaders;
   }
 
   /** Returns when the blocked caller gives up, if it still waits. */

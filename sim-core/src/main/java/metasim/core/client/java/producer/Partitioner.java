@@ -62,13 +62,17 @@ final class Partitioner {
   }
 
   /** The same for one that is skipped. Returns whether it would have begun a batch. */
-  boolean noteSkipped(TopicQueues topic, long nowUs) {
+  boolean noteSkipped(TopicQueues topic, long dueUs) {
     if (topic.stickyPartition == TopicQueues.NOT_STUCK) {
       return true;
     }
-    boolean newBatch = topic.stickyBytes == 0 || nowUs >= topic.skippedBatchEndUs;
+    // Time goes back when records that were skipped early come again.
+    boolean newBatch =
+        topic.stickyBytes == 0
+            || dueUs >= topic.skippedBatchEndUs
+            || dueUs < topic.skippedBatchEndUs - config.lingerUs();
     if (newBatch) {
-      topic.skippedBatchEndUs = nowUs + config.lingerUs();
+      topic.skippedBatchEndUs = dueUs + config.lingerUs();
     }
     addBytes(topic, newBatch);
     return newBatch;

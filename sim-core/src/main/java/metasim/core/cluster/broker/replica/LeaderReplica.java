@@ -1,22 +1,19 @@
 package metasim.core.cluster.broker.replica;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import metasim.core.cluster.broker.process.BrokerProcess;
 import metasim.core.event.AvailabilityEvent.LeaderChanged;
 import metasim.core.kernel.Micros;
 import metasim.core.metadata.PartitionState;
 import metasim.core.protocol.ErrorCode;
-import metasim.core.protocol.IsrProposal;
 import metasim.core.protocol.RecordBatch;
 import metasim.core.protocol.Transaction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A replica while it is the leader: its appends, its high watermark and its changes to the ISR, as
- * in Kafka's Partition. To save events, the high watermark moves as soon as it is certain to, and
- * the replication round trip is added to the responses as a delay.
+ * A replica while it is the leader: its appends and its high watermark, as in Kafka's Partition. To
+ * save events, the high watermark moves as soon as it is certain to, and the replication round trip
+ * is added to the responses as a delay.
  */
 public final class LeaderReplica {
   /**
@@ -32,7 +29,7 @@ public final class LeaderReplica {
   private final Followers followers;
   private final int minIsrSetting;
   private final WaitingWrites waiting;
-  private @Nullable List<Integer> proposedIsr;
+  private final IsrChanges isrChanges;
   private int epoch;
   private final Branch branch;
   private long highWatermark;
@@ -55,6 +52,7 @@ public final class LeaderReplica {
     this.replica = replica;
     this.log = replica.log();
     this.followers = new Followers(this, process, log, manager.rules().lagMaxUs());
+    this.isrChanges = new IsrChanges(manager, this, replica);
     this.minIsrSetting = minIsrSetting;
     this.waiting = new WaitingWrites(replica.partition());
     this.epoch = replica.state().leaderEpoch();
@@ -84,9 +82,8 @@ public final class LeaderReplica {
         && isrSize <= committed.isr().size();
   }
 
-  /** Whether it would acknowledge a write at once that does not wait for the ISR. */
-  public boolean leadsIn(PartitionState committed) {
-    return epoch == committed.leaderEpoch();
+  public boolean leadsIn(PartitionState state) {
+    return epoch == state.leaderEpoch();
   }
 
   /** Appends records whose requests fast-forward has skipped. No follower that streams lags. */
@@ -216,7 +213,7 @@ public final class LeaderReplica {
     }
     takeOverIfServing();
     followers.assign(state.replicas());
-    proposedIsr = null;
+    isrChanges.forget();
     long before = highWatermark;
     review();
     if (newEpoch && highWatermark > before) {
@@ -233,6 +230,10 @@ public final class LeaderReplica {
       log.takeOver(epoch, process.info().address(), process.nowUs());
       log.commit(branch, highWatermark);
     }
+  }
+
+  boolean hasResigned() {
+    return resigned;
   }
 
   void resign() {
@@ -266,7 +267,7 @@ public final class LeaderReplica {
     int awaited = LeaderChanged.NOBODY;
     for (Follower follower : followers.all()) {
       Fetcher fetcher = follower.fetcher;
-      if (!isAwaited(follower) && !followers.isReturning(follower)) {
+      if (!isrChanges.awaits(follower) && !followers.isReturning(follower)) {
         joining |= fetcher != null;
       } else if (fetcher != null && follower.streaming) {
         roundTripUs = Math.max(roundTripUs, fetcher.roundTripUs());
@@ -279,10 +280,10 @@ public final class LeaderReplica {
       }
     }
     report(awaited);
-    setHealthy(flowing && !underMinIsr && !joining && proposedIsr == null);
+    setHealthy(flowing && !underMinIsr && !joining && !isrChanges.isPending());
     releaseWrites(replicated);
     if (joining) {
-      expandIsr();
+      isrChanges.expand();
     }
     tellFollowers();
   }
@@ -306,16 +307,7 @@ public final class LeaderReplica {
   }
 
   void shrinkIsr(long lastCaughtUpAllowedUs) {
-    List<Integer> isr = new ArrayList<>(replica.state().isr());
-    for (Follower follower : followers.all()) {
-      if (follower.isOutOfSync(
-          endOffset() + (waiting.hasMarkers() ? 1 : 0), lastCaughtUpAllowedUs)) {
-        isr.remove(Integer.valueOf(follower.id));
-      }
-    }
-    if (isr.size() < replica.state().isr().size()) {
-      propose(isr);
-    }
+    isrChanges.shrink(endOffset() + (waiting.hasMarkers() ? 1 : 0), lastCaughtUpAllowedUs);
   }
 
   void checkInvariants() {
@@ -325,64 +317,12 @@ public final class LeaderReplica {
     }
   }
 
-  // Kafka's maximal ISR: writes wait for a follower as soon as its addition is proposed, and until
-  // its removal is confirmed.
-  private boolean isAwaited(Follower follower) {
-    return replica.state().isr().contains(follower.id)
-        || (proposedIsr != null && proposedIsr.contains(follower.id));
-  }
-
   private void report(int awaitedFollower) {
     if (reported == null
         || reported.leaderEpoch() != epoch
         || reported.awaitedFollower() != awaitedFollower) {
       reported = new LeaderChanged(replica.partition(), epoch, awaitedFollower);
       process.events().emit(process.host().name(), reported);
-    }
-  }
-
-  private void expandIsr() {
-    for (Follower follower : followers.all()) {
-      if (follower.streaming
-          && !isAwaited(follower)
-          && process.cache().brokers().find(follower.id) != null) {
-        List<Integer> isr = new ArrayList<>(replica.state().isr());
-        isr.add(follower.id);
-        propose(isr);
-      }
-    }
-  }
-
-  private void propose(List<Integer> isr) {
-    if (proposedIsr != null || !process.lifetime().isRunning()) {
-      return;
-    }
-    PartitionState known = replica.state();
-    proposedIsr = List.copyOf(isr);
-    process
-        .controller()
-        .alterIsr(
-            new IsrProposal(replica.partition(), known, proposedIsr),
-            answer -> process.lifetime().run(() -> handleIsrAnswer(known, answer)));
-  }
-
-  private void handleIsrAnswer(PartitionState known, Optional<PartitionState> answer) {
-    if (resigned || !replica.state().equals(known)) {
-      return;
-    }
-    if (answer.isPresent() && answer.get().leaderEpoch() == epoch) {
-      replica.setState(answer.get());
-      applyState();
-    } else {
-      // The follower's next fetch, or the next lag check, makes the next attempt.
-      process.lifetime().after(manager.rules().fetchWaitUs(), () -> withdrawProposal(known));
-    }
-  }
-
-  private void withdrawProposal(PartitionState known) {
-    if (replica.state().equals(known)) {
-      proposedIsr = null;
-      review();
     }
   }
 
