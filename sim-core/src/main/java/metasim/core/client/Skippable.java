@@ -38,10 +38,7 @@ public interface Skippable {
    */
   boolean followsKeys();
 
-  /**
-   * Whether a record's partition owes nothing to the clock, so that records can be skipped before
-   * they are due.
-   */
+  /** Whether it would treat a record the same a little earlier, so that it can be skipped early. */
   default boolean ignoresClock() {
     return followsKeys();
   }

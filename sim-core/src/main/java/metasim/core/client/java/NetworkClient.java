@@ -107,7 +107,7 @@ public final class NetworkClient {
       return false;
     }
     NodeChannel node = nodes.made(broker);
-    return node == null || node.isFlowing();
+    return node == null || (node.isFlowing() && !node.isNearlyIdle());
   }
 
   /** Whether the broker has at most one request, a Fetch, with nothing waiting behind it. */
@@ -247,10 +247,9 @@ public final class NetworkClient {
     nextDeadlineUs = Math.min(nextDeadlineUs, deadlineUs);
   }
 
-  /** A deadline has come up between two polls. */
-  void pollBy(long deadlineUs) {
-    noteDeadline(deadlineUs);
-    quietPoll.setNoLaterThan(Math.max(context.nowUs(), deadlineUs));
+  /** Something that is not simulated would make it poll by then. */
+  public void pollBy(long timeUs) {
+    quietPoll.setNoLaterThan(Math.max(context.nowUs(), timeUs));
   }
 
   private void closeOverdueChannels() {

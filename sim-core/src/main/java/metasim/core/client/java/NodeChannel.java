@@ -66,6 +66,13 @@ public final class NodeChannel extends Channel {
     return first;
   }
 
+  /** If so, it may be closed by the time that a record is due which would be skipped early. */
+  boolean isNearlyIdle() {
+    long limitUs =
+        Math.min(client.config().maxIdleUs(), context().surroundings().brokerIdleLimitUs());
+    return context().nowUs() - lastTrafficUs() > limitUs - limitUs / 8;
+  }
+
   void open() {
     limitUs = client.config().setupTimeout().drawUs(setupFailures, context().jitter());
 
@@ -108,6 +115,7 @@ public final class NodeChannel extends Channel {
 
   @Override
   public void onResumed() {
+    client.noteDeadline(deadlineUs());
     client.pollBy(deadlineUs());
   }
 

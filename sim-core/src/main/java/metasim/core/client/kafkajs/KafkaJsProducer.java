@@ -157,6 +157,12 @@ public final class KafkaJsProducer implements Producer, Skippable {
     return context.fleet().keyed();
   }
 
+  /** It is a record that finds the cache too old, unless a timer stands in for that. */
+  @Override
+  public boolean ignoresClock() {
+    return followsKeys() && isBusy();
+  }
+
   @Override
   public boolean isAtRest() {
     return connected && !cluster.isRefreshing() && cluster.isCurrent();

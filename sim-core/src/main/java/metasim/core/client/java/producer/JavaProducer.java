@@ -222,6 +222,9 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
     if (newBatch && (accumulator.holdsAny() || client.isRefreshing())) {
       client.restartQuietPoll();
     }
+    if (dueUs >= client.nextDeadlineUs()) {
+      client.pollBy(dueUs);
+    }
   }
 
   @Override
