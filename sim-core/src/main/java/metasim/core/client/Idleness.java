@@ -90,7 +90,9 @@ public final class Idleness {
         || context.fleet().rate() * Micros.toSeconds(limitUs) * share >= USES_PER_LIMIT_MIN;
   }
 
-  /** No leader gets less than this share. That is much quicker to tell than the rarest's own. */
+  /**
+   * No leader gets less than this share, which is much quicker to find than {@link #rarestLeader}.
+   */
   private static double leastShare(
       ClientContext context, Function<Topic, @Nullable TopicImage> cache) {
     List<Topic> topics = context.topics();

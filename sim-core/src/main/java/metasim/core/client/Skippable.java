@@ -29,7 +29,7 @@ public interface Skippable {
     return NONE;
   }
 
-  /** A record that is due now, or soon, is skipped. Leaves the marks that sending it would have. */
+  /** A record is skipped, which may not be due yet. Leaves the marks that sending it would have. */
   void onSkipped(TopicPartition partition, int leader, long dueUs);
 
   /**

@@ -31,7 +31,7 @@ public interface ClientProbe {
   /** Records that were due and have not ended. It means nothing for a consumer. */
   long outstandingRecords();
 
-  /** For how long it has had such records, and has met neither an error nor the end of one. */
+  /** For how long it has had outstanding records, with no error and with none of them ending. */
   long stuckUs();
 
   /** The broker acknowledged the batch. */

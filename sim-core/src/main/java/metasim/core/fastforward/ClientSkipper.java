@@ -70,7 +70,7 @@ final class ClientSkipper implements Shortcut {
     long nowUs = fleet.nowUs();
     int partition = takePartition(producer, workload);
     if (state == State.ASLEEP || workload.dueUs() <= repeatsUntilUs) {
-      // A sleeper's rate stands for this record too.
+      // It has been counted already: by a sleeper's rate, or when it was skipped early.
       fleet.uncount(workload.topic(), partition);
     }
     if (state == State.ASLEEP) {
@@ -85,6 +85,7 @@ final class ClientSkipper implements Shortcut {
     }
     workload.advance();
     if (fleet.maySleep()
+        && nowUs > repeatsUntilUs
         && probe.outstandingRecords() == 0
         && producer.isAtRest()
         && !probe.isFailing()) {
@@ -224,11 +225,11 @@ final class ClientSkipper implements Shortcut {
     }
   }
 
-  /** Sleeps until the first record whose route is not quiet, unless that is the next. */
+  /** Sleeps through a limited number of records, up to the first whose route is not quiet. */
   private void lookAhead(Skippable producer, Workload workload) {
     // A change wastes what lies beyond it, and a calm is likely to last as long again as it has.
     long lengthUs = staysInUse ? fleet.calmUs() : Math.min(fleet.calmUs(), fleet.earlyUseUsMax());
-    // A limit on their number, as one on their times would favour short gaps and bias the rate.
+    // The limit is on their number. One on their times would favour short gaps, and bias the rate.
     int recordsMax =
         (int) Math.min(LOOK_AHEAD_RECORDS_MAX, fleet.spec().rate() * Micros.toSeconds(lengthUs));
     int records = 0;

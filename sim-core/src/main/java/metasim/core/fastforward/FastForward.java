@@ -114,9 +114,12 @@ public final class FastForward {
 
   private void onEvent(SimEvent event) {
     SimEvent.Detail detail = event.detail();
+    if (detail instanceof FaultEvent || detail instanceof ClusterEvent.ImageCommitted) {
+      fleets.forEach(fleet -> fleet.bulks.flush());
+    }
     if (detail instanceof ClusterEvent.RebalanceStarted) {
       calm.endEra();
-      requireNonNull(groups.get(event.actor())).interrupt();
+      requireNonNull(groups.get(event.actor())).onRebalance();
     } else if (detail instanceof FaultEvent || detail instanceof ClusterEvent.BrokerStopped) {
       disturb();
       groups.values().forEach(GroupWatch::interrupt);

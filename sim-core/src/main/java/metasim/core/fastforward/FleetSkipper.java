@@ -36,6 +36,7 @@ final class FleetSkipper {
 
   final Routes routes;
   final LatencySample sample;
+  final BulkAppends bulks;
 
   private final Clock clock;
   private final Calm calm;
@@ -51,8 +52,10 @@ final class FleetSkipper {
   private final Timer keepAlive;
   private final List<TransactionalId> transactionalIds;
   private final NavigableSet<Long> faultTimesUs;
-  private final Backlogs backlogs;
   private boolean mayRest;
+
+  /** Whether clients that read its records are due to start or stop, which no event announces. */
+  private boolean readersChange;
 
   /** Some client may have skipped records early that are due up to this time. */
   private long skippedUntilUs = Micros.LONG_AGO;
@@ -89,7 +92,7 @@ final class FleetSkipper {
     }
     keepAlive = clock.timer(this::keepAlive);
     meter.setSample(sample);
-    backlogs = new Backlogs(clock, calm, routes, fleet, meter, sample);
+    bulks = new BulkAppends(clock, calm, routes, fleet, meter);
     transactionalIds = world.initial().transactionalIds().getOrDefault(spec.name(), List.of());
     faultTimesUs = TransactionWatch.faultTimesUs(world.scenario(), spec);
     if (!transactionalIds.isEmpty()) {
@@ -119,7 +122,7 @@ final class FleetSkipper {
 
   double estimateRecordsPerRequest() {
     double records = anyProducer().map(Skippable::recordsPerRequest).orElse(1.0);
-    backlogs.setRecordsPerBatch(spec.keyed() ? 1 : records);
+    bulks.setRecordsPerBatch(spec.keyed() ? 1 : records);
     return records;
   }
 
@@ -168,12 +171,12 @@ final class FleetSkipper {
       return Skip.NONE;
     }
     if (!routes.trySkipUnjudged(route, leader)) {
-      if (backlogs.tryAdd(route, leader, dueUs)) {
+      if (bulks.tryAdd(route, leader, dueUs)) {
         return onLogged();
       }
       if (!routes.trySkip(route, leader, toleranceUs())) {
         // A transaction's records need their markers, so they are never appended in bulk.
-        boolean begun = transactionalIds.isEmpty() && backlogs.tryBegin(route, leader, dueUs);
+        boolean begun = transactionalIds.isEmpty() && bulks.tryBegin(route, leader, dueUs);
         return begun ? onLogged() : Skip.NONE;
       }
     }
@@ -214,6 +217,7 @@ final class FleetSkipper {
         application.setShortcut(clients.get(index));
       }
     }
+    readersChange = readers.stream().anyMatch(GroupWatch::isChanging);
     if (!calm.isSettled()
         || calm.untilFaultUs(clock.nowUs()) <= FastForward.LEAD_US
         || fleet.isChanging()
@@ -258,7 +262,7 @@ final class FleetSkipper {
   }
 
   private long toleranceUs() {
-    return mayRest ? Calm.toleranceUs(calmUs()) : 0;
+    return mayRest && !readersChange ? Calm.toleranceUs(calmUs()) : 0;
   }
 
   private Skip onLogged() {

@@ -179,6 +179,16 @@ final class GroupWatch {
     }
   }
 
+  /** Even if it was not steady, some of its members were reading, and now stop. */
+  void onRebalance() {
+    interrupt();
+    wakeFeeders();
+  }
+
+  boolean isChanging() {
+    return fleet.isChanging();
+  }
+
   /** Its members have to be judged afresh. */
   void forgetQuiet() {
     nextLookUs = 0;

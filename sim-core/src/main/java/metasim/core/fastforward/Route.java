@@ -17,7 +17,7 @@ final class Route {
   /** Since when it is quiet or, if it is not, when it is worth another look. */
   long judgedUs;
 
-  /** It was found to flow to this leader, in this era, and is taken to until then. */
+  /** The last verdict that it flows: to which leader, in which era, and until when that holds. */
   int flowingLeader;
 
   int flowsInEra;

@@ -131,7 +131,7 @@ final class Routes {
     return flows;
   }
 
-  /** Has the route's readers take a record if it flows. It is then taken to for {@code holdsUs}. */
+  /** Has the route's readers take a record if it flows. That verdict holds for {@code holdsUs}. */
   boolean trySkip(Route route, int leader, long holdsUs) {
     int records = 1 + (route.flowsInEra == calm.era() ? route.unofferedRecords : 0);
     route.unofferedRecords = 0;

@@ -95,10 +95,6 @@ public final class LatencySample {
     }
   }
 
-  public long medianUs() {
-    return count == 0 ? 0 : ranked(count / 2);
-  }
-
   long slowestUs() {
     return slowestUs;
   }

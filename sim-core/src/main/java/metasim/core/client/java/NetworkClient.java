@@ -54,9 +54,10 @@ public final class NetworkClient {
   /** No channel is overdue before this, so most polls need not look at any. */
   private long nextDeadlineUs = Micros.NEVER;
 
-  /** No request hung a while ago, so until then none is near its timeout. */
+  /** Until then, no request can be near its timeout. */
   private long soundUntilUs;
 
+  private long askedPollUs;
   private boolean closed;
 
   public NetworkClient(
@@ -249,7 +250,9 @@ public final class NetworkClient {
 
   /** Something that is not simulated would make it poll by then. */
   public void pollBy(long timeUs) {
-    quietPoll.setNoLaterThan(Math.max(context.nowUs(), timeUs));
+    long nowUs = context.nowUs();
+    askedPollUs = askedPollUs > nowUs ? Math.min(askedPollUs, timeUs) : timeUs;
+    quietPoll.setNoLaterThan(Math.max(nowUs, timeUs));
   }
 
   private void closeOverdueChannels() {
@@ -266,12 +269,13 @@ public final class NetworkClient {
     restartQuietPoll(context.nowUs());
   }
 
-  /** Leaves out those before the given time, which would find nothing. Returns when it wakes. */
+  /** Leaves out the quiet polls before that time, which would find nothing. Returns the next. */
   private long restartQuietPoll(long earliestUs) {
     long nowUs = context.nowUs();
     long periodUs = Math.max(config.requestTimeoutUs(), WAIT_US_MIN);
     long quietUs = Micros.lastInPhase(nowUs, periodUs, Math.max(nowUs, earliestUs - 1)) + periodUs;
     quietUs = Math.min(quietUs, updater.nextExpiryUs());
+    quietUs = askedPollUs > nowUs ? Math.min(quietUs, askedPollUs) : quietUs;
     quietPoll.setAt(quietUs);
     return quietUs;
   }

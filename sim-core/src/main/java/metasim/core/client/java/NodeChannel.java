@@ -66,7 +66,7 @@ public final class NodeChannel extends Channel {
     return first;
   }
 
-  /** If so, it may be closed by the time that a record is due which would be skipped early. */
+  /** Whether it could reach an idle limit before a record is due that is skipped early. */
   boolean isNearlyIdle() {
     long limitUs =
         Math.min(client.config().maxIdleUs(), context().surroundings().brokerIdleLimitUs());

@@ -117,7 +117,7 @@ public final class LibrdkafkaConsumer implements ConsumerClient, Handle.Owner, P
     return coordinator.isAt(brokerId);
   }
 
-  /** Its threads run on timers, which no record hastens. */
+  /** No record hastens its threads, but one can give it something to commit. */
   @Override
   public void onSkipped(boolean moved) {
     if (moved) {

@@ -6,14 +6,13 @@ import metasim.core.kernel.Micros;
 import metasim.core.metadata.PartitionState;
 import metasim.core.metadata.PartitionTable;
 import metasim.core.metrics.FleetMeter;
-import metasim.core.metrics.LatencySample;
 import metasim.core.protocol.RecordBatch;
 
 /**
  * One fleet's records that are acknowledged at once, and then only lengthen a backlog in their log.
  * They are counted for a short while, and then appended together.
  */
-final class Backlogs {
+final class BulkAppends {
   /** A batch's size is an int. */
   private static final int BULK_BYTES_MAX = 1 << 30;
 
@@ -22,9 +21,10 @@ final class Backlogs {
   private final Routes routes;
   private final Fleet fleet;
   private final FleetMeter meter;
-  private final LatencySample sample;
   private final boolean awaitsIsr;
   private final PartitionTable<Bulk> open = new PartitionTable<>();
+
+  private int openCount;
 
   /** With its share of a batch's header. */
   private double recordBytes;
@@ -49,34 +49,38 @@ final class Backlogs {
     public void run() {
       if (open.get(route.partition) == this) {
         open.put(route.partition, null);
+        openCount--;
       }
-      if (era != calm.era() && !takesWrites(route, leader, false)) {
-        // The leader has changed meanwhile. Their producers are done, so they count as read.
+      if (records > 0 && (era == calm.era() || takesWrites(route, leader))) {
+        append();
+      } else {
+        // Rarely, a route stops taking writes unannounced. Its last records then count as read.
         route.topic.countRead(records);
-        return;
       }
-      long sentUs = sample.medianUs();
+      records = 0;
+    }
+
+    private void append() {
+      long nowUs = clock.nowUs();
       RecordBatch batch =
           RecordBatch.spread(
               route.partition,
               records,
               (int) (records * recordBytes),
-              firstDueUs - sentUs,
-              lastDueUs - sentUs,
-              clock.nowUs());
+              Math.min(firstDueUs, nowUs),
+              Math.min(lastDueUs, nowUs),
+              nowUs);
       routes.dataPlane().appendSkipped(leader, batch, fleet.position());
       meter.logged(batch);
     }
   }
 
-  Backlogs(
-      Clock clock, Calm calm, Routes routes, Fleet fleet, FleetMeter meter, LatencySample sample) {
+  BulkAppends(Clock clock, Calm calm, Routes routes, Fleet fleet, FleetMeter meter) {
     this.clock = clock;
     this.calm = calm;
     this.routes = routes;
     this.fleet = fleet;
     this.meter = meter;
-    this.sample = sample;
     awaitsIsr = fleet.spec().awaitsIsr();
     setRecordsPerBatch(1);
   }
@@ -113,17 +117,25 @@ final class Backlogs {
     if (!route.backlogged
         || dueUs > endUs
         || 2 * recordBytes > BULK_BYTES_MAX
-        || !takesWrites(route, leader, awaitsIsr)) {
+        || !takesWrites(route, leader)) {
       return false;
     }
     Bulk bulk = new Bulk(route, leader, endUs);
+    openCount += open.get(route.partition) == null ? 1 : 0;
     open.put(route.partition, bulk);
     clock.at(endUs, bulk);
     return tryAdd(route, leader, dueUs);
   }
 
-  private boolean takesWrites(Route route, int leader, boolean replicated) {
-    PartitionState state = routes.writable(route.partition, replicated);
+  /** Appends all that has been counted, before a change reaches the leaders. */
+  void flush() {
+    if (openCount > 0) {
+      open.values().forEach(Bulk::run);
+    }
+  }
+
+  private boolean takesWrites(Route route, int leader) {
+    PartitionState state = routes.writable(route.partition, awaitsIsr);
     return state != null && state.leader() == leader;
   }
 }
