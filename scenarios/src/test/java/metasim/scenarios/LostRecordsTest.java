@@ -36,9 +36,12 @@ class LostRecordsTest {
     double lost = svc.get(Metric.LOST_RECORDS);
     assertThat(svc.get(Metric.FAILED_RECORDS)).isZero();
     // Broker 7 leads 2 of the 24 partitions, and the producers never notice in the 55 s left.
-    assertThat(lost).isCloseTo(250 * 55 * 2 / 24.0, within(120.0));
-    assertThat(result.incidents().get(1).fleets().get("svc").get(Metric.LOST_RECORDS))
-        .isCloseTo(lost, within(2.0));
+    double inSilence = result.incidents().get(1).fleets().get("svc").get(Metric.LOST_RECORDS);
+    assertThat(inSilence).isCloseTo(250 * 55 * 2 / 24.0, within(120.0));
+    // The crash loses a batch too, if that reaches a new leader which has yet to apply its role.
+    assertThat(result.incidents().get(0).fleets().get("svc").get(Metric.LOST_RECORDS))
+        .isEqualTo(lost - inSilence)
+        .isLessThan(100);
     assertThat(result.fleets().get("reader").get(Metric.RECORDS))
         .as("all others are read, but for those of the last second")
         .isCloseTo(svc.get(Metric.RECORDS) - lost, within(40.0));
