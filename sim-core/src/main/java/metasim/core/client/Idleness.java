@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
-import java.util.stream.IntStream;
 import metasim.core.kernel.Micros;
 import metasim.core.kernel.RandomStream;
 import metasim.core.metadata.BrokerInfo;
@@ -61,11 +60,11 @@ public final class Idleness {
       double recordsPerVisit,
       long ownLimitUs) {
     List<Topic> topics = context.topics();
-    double rarestTopic =
-        IntStream.range(0, topics.size())
-            .mapToDouble(index -> context.fleet().topicWeights().share(index, topics.size()))
-            .min()
-            .orElse(0);
+    double rarestTopic = 1;
+    for (int index = 0; index < topics.size(); index++) {
+      rarestTopic =
+          Math.min(rarestTopic, context.fleet().topicWeights().share(index, topics.size()));
+    }
     return isUsedOften(context, rarestTopic, ownLimitUs)
         && isRuledOutForConnections(context, cache, recordsPerVisit, ownLimitUs);
   }

@@ -230,8 +230,8 @@ final class ClientSkipper implements Shortcut {
     // A change wastes what lies beyond it, and a calm is likely to last as long again as it has.
     long lengthUs = staysInUse ? fleet.calmUs() : Math.min(fleet.calmUs(), fleet.earlyUseUsMax());
     // The limit is on their number. One on their times would favour short gaps, and bias the rate.
-    int recordsMax =
-        (int) Math.min(LOOK_AHEAD_RECORDS_MAX, fleet.spec().rate() * Micros.toSeconds(lengthUs));
+    double expected = fleet.spec().rate() * Micros.toSeconds(lengthUs);
+    int recordsMax = (int) Math.min(LOOK_AHEAD_RECORDS_MAX, expected + (staysInUse ? 2 : 0));
     int records = 0;
     while (records < recordsMax && passesQuietly(producer, workload)) {
       workload.advance();

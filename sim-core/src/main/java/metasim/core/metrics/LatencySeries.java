@@ -35,9 +35,12 @@ final class LatencySeries {
   }
 
   void flush() {
-    p99.raise(
-        binStartUs,
-        Micros.toMillis(Math.min(binLatencyUsMax, binLatenciesUs.getValueAtPercentile(99))));
+    // Of fewer than 100 it is the slowest, which spares thousands of quiet fleets the search.
+    long p99Us =
+        binLatenciesUs.getTotalCount() < 100
+            ? binLatencyUsMax
+            : Math.min(binLatencyUsMax, binLatenciesUs.getValueAtPercentile(99));
+    p99.raise(binStartUs, Micros.toMillis(p99Us));
     max.raise(binStartUs, Micros.toMillis(binLatencyUsMax));
     binLatenciesUs.reset();
     binLatencyUsMax = 0;
