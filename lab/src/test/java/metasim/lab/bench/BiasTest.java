@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.util.stream.LongStream;
 import metasim.core.RunOptions;
 import metasim.core.Simulation;
+import metasim.core.result.Figures;
 import metasim.core.result.Metric;
 import metasim.core.scenario.Scenario;
 import metasim.scenarios.ScenarioDocument;
@@ -27,6 +28,18 @@ class BiasTest {
   @ValueSource(ints = {2, 21})
   void groupsFareAsInExactRuns(int seed) {
     assertUnbiased(ScenarioDocument.parse(RandomEstate.small(seed), "random"));
+  }
+
+  /** A consumer that noticed its timeout at the very deadline would refresh twice. */
+  @Test
+  void fetchThatRestedTimesOutAtAnOrdinaryPoll() {
+    Scenario scenario =
+        ScenarioDocument.parse(RandomEstate.small(10), "random").resolve().scenario();
+
+    for (long seed : new long[] {2, 4}) {
+      Figures readers = Simulation.run(scenario, seed, RunOptions.DEFAULT).fleets().get("s1-c1");
+      assertThat(readers.get(Metric.PEAK_QPS)).isEqualTo(1);
+    }
   }
 
   /** A member that wakes reads records again, and a new transactional producer asks twice. */

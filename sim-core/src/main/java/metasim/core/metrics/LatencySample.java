@@ -67,7 +67,7 @@ public final class LatencySample {
 
   /** How long before a fault a record may be due and still be on its way. */
   public long leadUs() {
-    return full ? Math.min(slowestUs + slowestUs / 4, latencyUsMax) : latencyUsMax;
+    return full ? Math.min(2 * slowestUs, latencyUsMax) : latencyUsMax;
   }
 
   void add(long dueUs, long endUs) {

@@ -113,10 +113,10 @@ public final class NodeChannel extends Channel {
     }
   }
 
+  /** A poll follows anyway, with the answer or with the end of the lull. */
   @Override
   public void onResumed() {
     client.noteDeadline(deadlineUs());
-    client.pollBy(deadlineUs());
   }
 
   @Override
