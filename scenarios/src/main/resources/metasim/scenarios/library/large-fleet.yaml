@@ -1,5 +1,5 @@
 # The size of one public report. "count" makes events-1 to events-400, and each producer is dealt one
-# of them. One run takes about 13 s and 0.8 GB, so start with --runs 1.
+# of them. One run takes about 15 s and 0.8 GB, so start with --runs 1.
 name: large-fleet
 description: What does a broker crash do to 64,000 producers on 40,000 partitions?
 duration: 60s
