@@ -37,8 +37,6 @@ public final class SaramaProducer implements Producer, Skippable {
   private final Map<Topic, TopicProducer> topics = new LinkedHashMap<>(2);
 
   private final Set<Message> messages = new LinkedHashSet<>(2);
-  private final Function<Topic, TopicProducer> newTopicProducer =
-      topic -> new TopicProducer(this, topic);
 
   /** The topic of the last record, which fast-forward asks about several times. */
   private @Nullable TopicProducer last;
@@ -235,7 +233,7 @@ public final class SaramaProducer implements Producer, Skippable {
 
   TopicProducer producerOf(Topic topic) {
     if (last == null || last.topic != topic) {
-      last = topics.computeIfAbsent(topic, newTopicProducer);
+      last = topics.computeIfAbsent(topic, key -> new TopicProducer(this, key));
     }
     return last;
   }
