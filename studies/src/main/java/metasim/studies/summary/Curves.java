@@ -47,7 +47,7 @@ final class Curves {
 
   /** One run's series, in their order. Of a kind with very many, those that rise highest. */
   static List<Series> series(List<Curve> curves) {
-    Map<Curve, Double> peaks = new IdentityHashMap<>();
+    IdentityHashMap<Curve, Double> peaks = new IdentityHashMap<>();
     curves.forEach(curve -> peaks.put(curve, curve.samples().max()));
     List<Curve> highestFirst =
         curves.stream()
