@@ -73,18 +73,17 @@ record ConnectionUse(
   }
 
   double recordsPerRequest() {
-    int targets = isSticky() ? context.topics().size() : leaders().size();
+    int targets = config.isSticky(context.fleet()) ? context.topics().size() : leaders().size();
     double lingering =
         context.fleet().rate() * Micros.toSeconds(config.lingerUs()) / Math.max(1, targets);
-    return Math.min(1 + lingering, isSticky() ? recordsPerVisit() : Double.MAX_VALUE);
-  }
-
-  boolean isSticky() {
-    return !context.fleet().keyed() || config.ignoresKeys();
+    return Math.min(
+        1 + lingering, config.isSticky(context.fleet()) ? recordsPerVisit() : Double.MAX_VALUE);
   }
 
   private double recordsPerVisit() {
-    return isSticky() ? Math.max(1.0, (double) config.batchBytes() / config.recordBytes()) : 1;
+    return config.isSticky(context.fleet())
+        ? Math.max(1.0, (double) config.batchBytes() / config.recordBytes())
+        : 1;
   }
 
   private @Nullable TopicImage cached(Topic topic) {

@@ -229,12 +229,12 @@ public final class JavaProducer implements Producer, Skippable, NetworkClient.Ow
 
   @Override
   public boolean followsKeys() {
-    return !use().isSticky();
+    return !config.isSticky(context.fleet());
   }
 
   @Override
   public boolean ignoresClock() {
-    return !use().isSticky() || config.sticksByBytes();
+    return !config.isSticky(context.fleet()) || config.sticksByBytes();
   }
 
   @Override

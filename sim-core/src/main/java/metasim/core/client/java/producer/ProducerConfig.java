@@ -59,4 +59,9 @@ record ProducerConfig(
     return RecordBatch.HEADER_BYTES + recordBytes > requestBytesMax
         || allocationBytes() > bufferBytes;
   }
+
+  /** Whether the fleet's records stay with one partition for a while, and do not follow a key. */
+  boolean isSticky(FleetSpec fleet) {
+    return !fleet.keyed() || ignoresKeys;
+  }
 }
